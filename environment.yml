@@ -1,3 +1,4 @@
+# The pinned toolchain. wasm/scripts/toolchain.mjs installs it on first use.
 name: sessile
 channels:
   - conda-forge
@@ -6,5 +7,8 @@ dependencies:
   - eigen=5.0.1
   - cmake
   - ninja
+  - ccache
+  - gtest
   - clang-tools=21
+  - compiler-rt=21
   - nodejs=20

@@ -1,0 +1,55 @@
+# Under Emscripten this builds the WebAssembly module; natively, the engine's tests with sanitizers.
+cmake_minimum_required(VERSION 3.25)
+project(sessile LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(wasm/cmake/precompile.cmake)
+find_path(EIGEN_INCLUDE Eigen/Core PATH_SUFFIXES eigen3 NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+
+# Contracting a * b + c would make results depend on the back end.
+set(common_flags -ffp-contract=off)
+set(warnings -Wall -Wextra -Wno-missing-field-initializers)
+
+# Most of the engine builds graphs and should be small. Its numeric loops should be fast.
+if(NOT EMSCRIPTEN)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
+  set(small_flags ${common_flags} ${sanitizers} -O0 -gline-tables-only)
+  set(fast_flags ${small_flags})
+else()
+  list(APPEND common_flags -fwasm-exceptions -msimd128 -Wno-version-check)
+  if(CMAKE_BUILD_TYPE STREQUAL Release)
+    set(small_flags ${common_flags} -DNDEBUG -flto -Oz)
+    set(fast_flags ${common_flags} -DNDEBUG -O3)
+  else()
+    set(small_flags ${common_flags} -O0)
+    set(fast_flags ${common_flags} -O1)
+  endif()
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "")
+precompile_standard_library(small_flags)
+precompile_standard_library(fast_flags)
+
+# Ops and API functions register themselves from static objects, which an archive would drop.
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
+file(GLOB_RECURSE fast_sources CONFIGURE_DEPENDS engine/cpu/*.cpp)
+add_library(engine OBJECT ${engine_sources})
+target_include_directories(engine PUBLIC engine)
+target_include_directories(engine SYSTEM PUBLIC ${EIGEN_INCLUDE})
+target_compile_options(engine PUBLIC ${warnings})
+set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS "${small_flags}")
+set_source_files_properties(${fast_sources} PROPERTIES COMPILE_OPTIONS "${fast_flags}")
+
+if(EMSCRIPTEN)
+  include(wasm/cmake/module.cmake)
+else()
+  find_package(GTest CONFIG REQUIRED)
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/engine/*.cpp)
+  add_executable(engine_tests ${test_sources})
+  set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS "${small_flags}")
+  target_link_options(engine_tests PRIVATE ${sanitizers} -fuse-ld=lld)
+  target_link_libraries(engine_tests PRIVATE engine GTest::gtest_main)
+endif()

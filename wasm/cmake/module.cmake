@@ -1,0 +1,19 @@
+# The WebAssembly module: the engine and its bindings, with Emscripten's glue as an ES module.
+file(GLOB binding_sources CONFIGURE_DEPENDS wasm/bindings/*.cpp)
+add_executable(sessile ${binding_sources})
+set_source_files_properties(${binding_sources} PROPERTIES COMPILE_OPTIONS "${small_flags}")
+set_target_properties(sessile PROPERTIES SUFFIX .mjs)
+target_link_libraries(sessile PRIVATE engine embind)
+
+# The face loads the bytes itself, so the glue needs no code for Node, files or the network.
+target_link_options(sessile PRIVATE
+  ${common_flags}
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0
+  -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=wasmMemory,wasmTable
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sALLOW_TABLE_GROWTH -sSTACK_SIZE=1MB)
+
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  target_link_options(sessile PRIVATE -O3 -sEMBIND_AOT)
+else()
+  target_link_options(sessile PRIVATE -O0 --profiling-funcs)
+endif()
