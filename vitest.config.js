@@ -1,23 +1,44 @@
-import { fileURLToPath } from 'node:url';
+import path from 'node:path';
+import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
+import { findChromium } from './wasm/scripts/setup.mjs';
+import manifest from './package.json' with { type: 'json' };
 
-const built = fileURLToPath(new URL('dist/sessile.js', import.meta.url));
+// Tests import the built package by its name, as users do.
+const alias = Object.entries(manifest.exports).map(([entry, target]) => ({
+  find: new RegExp(`^${path.posix.join(manifest.name, entry)}$`),
+  replacement: path.join(import.meta.dirname, target.default ?? target),
+}));
+
+const chromium = {
+  enabled: true,
+  headless: true,
+  screenshotFailures: false,
+  instances: [{ browser: 'chromium' }],
+  provider: playwright({ launchOptions: { executablePath: await findChromium(), args: ['--enable-unsafe-webgpu'] } }),
+};
+
+const projects = {
+  node: {
+    include: ['tests/{api,conformance}/**/*.test.js'],
+    setupFiles: ['tests/setup.js'],
+    execArgv: ['--expose-gc'],
+  },
+  chromium: {
+    include: ['tests/{conformance,gpu}/**/*.test.js'],
+    setupFiles: ['tests/setup.js'],
+    browser: chromium,
+  },
+  docs: { include: ['tests/docs/**/*.test.js'] },
+  package: { include: ['tests/package/**/*.test.js'] },
+};
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^sessile$/, replacement: built }] },
+  resolve: { alias },
   test: {
-    testTimeout: 60_000,
-    projects: [
-      {
-        extends: true,
-        test: {
-          name: 'node',
-          include: ['tests/api/**/*.test.js'],
-          setupFiles: ['tests/setup.js'],
-          execArgv: ['--expose-gc'],
-          server: { deps: { external: [/\/dist\//] } },
-        },
-      },
-    ],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    server: { deps: { external: [/\/dist\//] } },
+    projects: Object.entries(projects).map(([name, test]) => ({ extends: true, test: { name, ...test } })),
   },
 });

@@ -1,0 +1,54 @@
+// Installs what a fresh clone lacks: the npm packages, and a browser for the tests.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fail, root, run, which } from './shell.mjs';
+
+/** Installs the npm packages, unless each is there in the version that the lock file names. */
+export function installPackages() {
+  /** @param {string} file */
+  const read = (file) => JSON.parse(fs.readFileSync(path.join(root, file), 'utf8'));
+  const { packages } = read('package-lock.json');
+  const folders = Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).map(
+    (name) => `node_modules/${name}`,
+  );
+  /** @param {string} folder */
+  const isCurrent = (folder) =>
+    fs.existsSync(path.join(root, folder)) && read(`${folder}/package.json`).version === packages[folder].version;
+  if (folders.every(isCurrent)) return;
+  console.log('Installing the npm packages');
+  run('npm', ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
+}
+
+/**
+ * Chromium or Chrome: the one that CHROMIUM names, one on PATH, or Playwright's own.
+ * @returns {Promise<string | undefined>}
+ */
+export async function findChromium() {
+  const { chromium } = await import('playwright-core');
+  const elsewhere = ['/Applications/Google Chrome.app/Contents/MacOS/Google Chrome', chromium.executablePath()];
+  return (
+    process.env.CHROMIUM ??
+    which('chromium', 'chromium-browser', 'google-chrome') ??
+    elsewhere.find((file) => fs.existsSync(file))
+  );
+}
+
+/** @returns {string | undefined} */
+export function findFirefox() {
+  return process.env.FIREFOX ?? which('firefox-esr', 'firefox');
+}
+
+/** Makes sure that there is a Chromium: from Debian's packages when running as root, otherwise from Playwright. */
+export async function installChromium() {
+  if (await findChromium()) return;
+  console.log('Installing Chromium for the browser tests');
+  if (process.getuid?.() === 0 && which('apt-get')) {
+    spawnSync('apt-get update && apt-get install -y --no-install-recommends chromium', {
+      shell: true,
+      stdio: 'inherit',
+    });
+  }
+  if (!(await findChromium())) spawnSync('npx', ['playwright', 'install', 'chromium'], { cwd: root, stdio: 'inherit' });
+  if (!(await findChromium())) fail('The tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.');
+}
