@@ -1,0 +1,64 @@
+// What the engine asks of the program that embeds it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sessile {
+
+class Value;
+
+struct SourceLocation {
+  std::string file;  // Empty when unknown.
+  int line = 0;
+  int column = 0;
+};
+
+// A value that only the host understands: a callback, a class instance, a captured stack.
+class HostValue {
+ public:
+  virtual ~HostValue() = default;
+
+  virtual int arity() const = 0;  // How many parameters a function declares; -1 for anything else.
+  virtual Value call(const std::vector<Value>& arguments) const = 0;
+  virtual std::string describe() const = 0;     // For messages, such as "a function" or "a RegExp".
+  virtual SourceLocation location() const = 0;  // Of a traceback: the user's frame.
+};
+
+using Traceback = std::shared_ptr<HostValue>;
+
+// "file.js:12:5", or "an unknown line".
+std::string to_text(const Traceback& traceback);
+
+// `{ file, line, column }` or null.
+Value traceback_value(const Traceback& traceback);
+
+// The defaults serve the native build, which has no host.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  // The stack of the public call in progress.
+  virtual Traceback traceback();
+
+  // A property as the host sees it, which a subclass may have replaced. A method comes bound to `target`.
+  virtual Value member(const Value& target, std::string_view name);
+
+  // Whether a regular expression, given as a string or a host object, matches at the start of each text.
+  virtual std::vector<bool> match_starts(const Value& pattern, const std::vector<std::string>& texts);
+
+  // Replaces the objects that stay alive though the user holds none: default graphs and sessions.
+  virtual void keep_alive(const std::vector<Value>& roots);
+
+  virtual void log(std::string_view message);
+  virtual void warn(std::string_view message);
+  virtual uint64_t entropy();
+};
+
+Host& host();
+void set_host(Host& host);
+
+}  // namespace sessile

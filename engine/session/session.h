@@ -1,0 +1,96 @@
+// A session: the values of a graph's variables, and the plans that run its nodes.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace sessile {
+
+class Plan;
+class Session;
+struct Workspace;
+
+// Fetches and feed keys that were checked once, so that a warm run looks nothing up. To run: set every feed, `execute`,
+// copy the results out, and `finish`.
+class Run : public Object {
+ public:
+  Run(Session& session, List fetches, Outputs feeds);
+
+  std::string_view class_name() const override { return "Run"; }
+
+  // Converts any value to the dtype of the fed tensor, and checks its shape.
+  void set_feed(int index, const Value& value);
+
+  // The quick way, for numbers that have the fed tensor's dtype already: checks the shape and gives the memory to copy
+  // them into. With `is_flat`, `dims` is a typed array's length, and the fed tensor's shape lays it out.
+  std::byte* feed_memory(int index, const Dims& dims, bool is_flat);
+  DType feed_dtype(int index) const;
+
+  // One result for each fetch, empty for an operation. A timeout of 0 is none.
+  const Tensors& execute(double timeout_ms = 0);
+
+  // Lets go of the results, so that their memory can serve the next run.
+  void finish();
+
+  // `{ kernels: [{ device, ops }], bytes }` for the feeds that were set. No variable changes.
+  Value explain();
+
+ private:
+  Plan& plan();
+
+  std::shared_ptr<Session> session_;
+  List fetches_;  // Tensors and operations.
+  Outputs feeds_;
+  std::weak_ptr<Plan> plan_;
+};
+
+class Session : public Object {
+ public:
+  // `config` is null, a plain object or a ConfigProto.
+  Session(Graph& graph, const Value& config, bool is_interactive);
+  ~Session() override;
+
+  std::string_view class_name() const override { return is_interactive_ ? "InteractiveSession" : "Session"; }
+  Graph* retained_graph() const override { return graph_.get(); }
+  Graph& graph() const { return *graph_; }
+
+  // Each fetch or key is a tensor, an operation (fetches only), a variable or a name.
+  std::shared_ptr<Run> prepare(const List& fetches, const List& feed_keys);
+
+  // A whole run, for the engine's own use. `feeds` are [key, value] lists.
+  Tensors run(const List& fetches, const List& feeds = {});
+
+  // The value of a variable's node, or an empty handle before it is initialized. Setting one adds no node, and the
+  // caller has checked its dtype and shape.
+  Tensor variable(const Node& node) const;
+  void set_variable(const Node& node, Tensor value);
+
+  void close() override;
+  void check_open() const;
+
+ private:
+  friend class Run;
+  struct CachedPlan;
+
+  std::shared_ptr<Plan> plan_for(const List& fetches, const Outputs& feeds);
+
+  std::shared_ptr<Graph> graph_;
+  std::unique_ptr<Workspace> workspace_;  // Null once closed.
+  std::vector<CachedPlan> plans_;         // The most recently used last.
+  int revision_ = 0;
+  double timeout_ms_ = 0;
+  bool is_interactive_;
+  bool is_installed_ = false;
+};
+
+// The session of the innermost `asDefault` block or open InteractiveSession, or null.
+Session* default_session();
+
+// `session` if it is given, or else the default one; a ValueError if there is none, or if its graph is not `graph`.
+Session& session_for(const Value& session, const Graph& graph);
+
+}  // namespace sessile
