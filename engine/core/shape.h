@@ -64,7 +64,7 @@ using Shapes = std::vector<Shape>;
 
 Shape broadcast(const Shape& a, const Shape& b);
 
-std::string to_text(const Shape& shape);     // "[?,3]", for messages.
+std::string to_text(const Shape& shape);      // "[?,3]", for messages.
 std::string python_text(const Shape& shape);  // "(?, 3)", for descriptions of tensors.
 
 }  // namespace sessile

@@ -22,7 +22,8 @@ std::string to_text(std::integral auto number) { return integer_text(static_cast
 class Printable {
  public:
   template <typename T>
-  Printable(const T& value) : value_(&value), print_([](const void* p) { return to_text(*static_cast<const T*>(p)); }) {}
+  Printable(const T& value)
+      : value_(&value), print_([](const void* p) { return to_text(*static_cast<const T*>(p)); }) {}
   Printable(const char* text)
       : value_(text), print_([](const void* p) { return std::string(static_cast<const char*>(p)); }) {}
 

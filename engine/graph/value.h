@@ -133,7 +133,7 @@ class Value {
   bool is_past_int64() const { return is_past_int64_; }
 
   bool as_bool() const;
-  int64_t as_int() const;     // Also from a whole number, or an NDArray of one element; so is `as_number`.
+  int64_t as_int() const;  // Also from a whole number, or an NDArray of one element; so is `as_number`.
   double as_number() const;
   const std::string& as_string() const;
   std::string_view as_bytes() const;  // From a string, bytes or a Uint8Array.

@@ -127,7 +127,7 @@ Dims all_axes(int rank);
 Array matmul(Array a, Array b);  // [..., m, k] x [..., k, n], with the batch axes broadcast.
 Array convolve(const Convolution& convolution, Array a, Array b);
 Array pool(const Pool& pool, const Arrays& operands);
-Array gather(Array table, Array indices, int axis = 0);  // Indices of any shape and integer dtype.
+Array gather(Array table, Array indices, int axis = 0);                     // Indices of any shape and integer dtype.
 Array scatter(Combine combine, Array table, Array indices, Array updates);  // Into rows; updates broadcast.
 Array random(Random::Distribution distribution, DType dtype, const Dims& dims, Array state);
 

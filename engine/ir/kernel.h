@@ -81,9 +81,9 @@ enum class Combine : uint8_t { kReplace, kAdd, kMultiply, kMin, kMax };
 
 struct Instruction {
   Primitive primitive;
-  DType dtype;                             // Of the result.
+  DType dtype;                               // Of the result.
   std::array<int32_t, 3> operands{0, 0, 0};  // Earlier instructions; for kLoad, the first is an index into the inputs.
-  uint64_t bits = 0;                       // A literal's bytes as they lie in memory, zero-extended.
+  uint64_t bits = 0;                         // A literal's bytes as they lie in memory, zero-extended.
 
   bool operator==(const Instruction& other) const = default;
 };
@@ -135,7 +135,8 @@ struct Window {
   Axis rows, columns;
 };
 
-// The filter is [rows, columns, in_channels / groups, out_channels]. A depthwise one has a group for each input channel.
+// The filter is [rows, columns, in_channels / groups, out_channels]. A depthwise one has a group for each input
+// channel.
 struct Convolution {
   enum class Pass : uint8_t {
     kForward,         // (image, filter) -> result

@@ -94,8 +94,8 @@ Output op(std::string_view type, Operands inputs, Attrs attrs = {}, std::string_
 // Calls a public function that gives one tensor: `call("nn.dropout", {x}, {{"rate", 0.5}})`.
 Output call(std::string_view path, Operands arguments, Attrs keywords = {});
 
-// As tf.convertToTensor: a tensor, a variable, plain values, or lists that mix them. With a `dtype`, a tensor of another
-// one is a ValueError.
+// As tf.convertToTensor: a tensor, a variable, plain values, or lists that mix them. With a `dtype`, a tensor of
+// another one is a ValueError.
 Output convert(Operand value, DType dtype = kInvalid, std::string_view name = {});
 
 // As `convert`, but `preferred` applies only to bare numbers, and is no demand.
@@ -139,7 +139,7 @@ Output constant(const Tensor& value, std::string_view name = {});
 Output identity(Operand x, std::string_view name = {});
 Output cast(Operand x, DType dtype, std::string_view name = {});  // `x` itself when it has that dtype.
 Output conj(Output x);                                            // `x` itself when it is real.
-Output shape_of(Output x, DType dtype = kInt32);                  // A constant where it is known; so are the next three.
+Output shape_of(Output x, DType dtype = kInt32);  // A constant where it is known; so are the next three.
 Output rank_of(Output x);
 Output size_of(Output x, DType dtype = kInt32);
 Output dim_of(Output x, int axis);

@@ -178,8 +178,8 @@ struct OpDef {
 
   Shapes (*shape)(OpContext& c) = nullptr;
 
-  // Give one of these two. A lowering fuses with its neighbours and runs on every back end; if it only moves, selects or
-  // compares elements, it handles strings as well. A computation runs alone on the CPU, and may choose its shapes.
+  // Give one of these two. A lowering fuses with its neighbours and runs on every back end; if it only moves, selects
+  // or compares elements, it handles strings as well. A computation runs alone on the CPU, and may choose its shapes.
   Arrays (*lower)(Lowering& x) = nullptr;
   Tensors (*compute)(Compute& x) = nullptr;
 
