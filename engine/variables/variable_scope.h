@@ -1,0 +1,74 @@
+// Variable scopes: a prefix and some defaults for the variables that are shared by name.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "graph/blocks.h"
+#include "graph/graph.h"
+
+namespace sessile {
+
+enum class Reuse : uint8_t { kNo, kYes, kAuto };
+
+// From null, a bool or tf.AUTO_REUSE, and back.
+Reuse parse_reuse(const Value& value);
+Value reuse_value(Reuse reuse);
+
+// The defaults that a scope hands to its variables and inner scopes, by their keywords.
+inline constexpr std::string_view kScopeSettings[] = {"initializer",  "regularizer", "cachingDevice", "partitioner",
+                                                      "customGetter", "dtype",       "useResource",   "constraint"};
+
+// It belongs to no graph, and is always held by a shared_ptr.
+class VariableScope : public Object {
+ public:
+  std::string_view class_name() const override { return "VariableScope"; }
+  std::string describe() const override;
+
+  // `leaf` under this scope's name.
+  std::string full_name(std::string_view leaf) const;
+
+  std::string name;
+  std::string original_name_scope;
+  Reuse reuse = Reuse::kNo;
+  Traceback reuse_origin;  // The call that turned reuse on.
+  Dict settings{{"dtype", kFloat32}};
+};
+
+// The scope in force in the current graph.
+VariableScope& current_variable_scope();
+
+// As the block of `tf.variableScope(name_or_scope, default_name, options)`, with the same keywords:
+// `VariableScopeBlock block(a["name"], "dense", {{"reuse", a["reuse"]}})`.
+class VariableScopeBlock {
+ public:
+  explicit VariableScopeBlock(const Value& name_or_scope, const Value& default_name = {}, const Dict& options = {});
+  VariableScopeBlock(const VariableScopeBlock&) = delete;
+  VariableScopeBlock& operator=(const VariableScopeBlock&) = delete;
+  ~VariableScopeBlock();
+
+  // To keep it past the block, hold it as a Value.
+  VariableScope& scope() const { return *scope_; }
+
+ private:
+  using Counts = std::unordered_map<std::string, int>;
+
+  Graph& graph_;
+  std::optional<NameScope> name_scope_;
+  std::shared_ptr<VariableScope> scope_;
+  std::shared_ptr<VariableScope> outer_;
+  std::optional<Counts> outer_counts_;  // Kept while a scope object is entered.
+};
+
+// As `tf.getVariable(name, options)`, with the same keywords: `get_variable("bias", {{"shape", Shape{units}}})`. It
+// gives a Variable, a PartitionedVariable, or whatever a custom getter returns.
+Value get_variable(std::string_view name, const Dict& options = {});
+
+// As `scope.getVariable`, which also takes `reuse`.
+Value get_variable(VariableScope& scope, std::string_view name, Dict options);
+
+}  // namespace sessile
