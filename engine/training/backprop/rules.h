@@ -1,0 +1,23 @@
+// Finding the gradient rule of a node: its op's own, another op's, or a function of the user's.
+#pragma once
+
+#include <string>
+
+#include "ops/op_def.h"
+
+namespace sessile {
+
+// The attribute that names a rule other than the node's own.
+inline constexpr std::string_view kGradientOverride = "_gradient_op_type";
+
+// Whether the node's outputs count as constants.
+bool blocks_gradients(const Node& node);
+
+// One gradient for each input; a LookupError if the node has no rule.
+Gradients apply_rule(Backward& b);
+
+// Makes `function`, of an operation and the gradient of each of its outputs, a rule in the current graph.
+void register_rule(std::string name, Value function);
+bool has_rule(std::string_view name);
+
+}  // namespace sessile
