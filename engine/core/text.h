@@ -36,11 +36,10 @@ class Printable {
 
 std::string format_list(const char* pattern, std::initializer_list<Printable> arguments);
 
-// Replaces each "{}" in `pattern` with the next argument.
-template <typename... Arguments>
-std::string format(const char* pattern, const Arguments&... arguments) {
+// Replaces each "{}" in `pattern` with the next argument. As an object, it keeps lookup from finding std::format.
+inline constexpr auto format = [](const char* pattern, const auto&... arguments) {
   return format_list(pattern, {Printable(arguments)...});
-}
+};
 
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -107,6 +107,7 @@ class Graph : public Object {
 
   BuildState state;
   std::optional<int64_t> seed;
+  int users = 0;  // The public calls in progress that work on it. It cannot be closed under them.
 
  private:
   Object& adopt(std::unique_ptr<Object> object);

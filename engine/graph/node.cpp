@@ -1,0 +1,48 @@
+#include "graph/node.h"
+
+#include <utility>
+
+namespace sessile {
+
+DType Output::dtype() const { return node->output_types[index].dtype; }
+
+bool Output::is_reference() const { return node->output_types[index].is_reference; }
+
+const Shape& Output::shape() const { return node->output_types[index].shape; }
+
+std::string Output::name() const { return format("{}:{}", node->name, index); }
+
+void Output::refine_shape(const Shape& more) const {
+  require(shape().is_compatible(more), "'{}' has shape {}, which cannot become {}", name(), shape(), more);
+  node->output_types[index].shape = shape().merge(more);
+}
+
+std::string to_text(Output output) {
+  if (!output) return "null";
+  const DType dtype = output.is_reference() ? reference_dtype(output.dtype()) : output.dtype();
+  return format("<tf.Tensor '{}' shape={} dtype={}>", output.name(), python_text(output.shape()), dtype);
+}
+
+Outputs Node::outputs() {
+  Outputs all;
+  for (int index = 0; index < output_count(); ++index) all.push_back(output(index));
+  return all;
+}
+
+const Value& Node::attr(std::string_view key) const {
+  const Value* value = attrs.find(key);
+  if (value == nullptr) refuse("'{}' has no attribute '{}'", name, key);
+  return *value;
+}
+
+std::string to_text(const Node& node) { return format("<tf.Operation '{}' type={}>", node.name, node.type); }
+
+void blame(const Node& node, Error error) {
+  if (error.kind != ErrorKind::kHost) {
+    error.message = format("{} '{}': {}", node.type, node.name, error.message);
+    if (!error.traceback) error.traceback = node.traceback;
+  }
+  throw std::move(error);
+}
+
+}  // namespace sessile
