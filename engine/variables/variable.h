@@ -68,6 +68,11 @@ class Variable : public Object {
   // Its value if it has one, and otherwise its initial value.
   Output initialized_value() const;
 
+  Output is_initialized() const;
+
+  // Adds to what is known of its shape.
+  void refine_shape(const Shape& shape) const;
+
   // The resource variable as `write` leaves it: every read of the result waits for that node.
   Variable& after_write(Node& write) const;
 
@@ -86,11 +91,23 @@ class Variable : public Object {
 // `make_variable(0.0, {{"name", "total"}, {"trainable", false}})`.
 Variable& make_variable(const Value& initial_value, const Dict& options = {});
 
+// The keywords `synchronization`, `aggregation` and `trainable`, checked and with their defaults filled in.
+VariableDef parse_traits(const Dict& options);
+
+// Whether variables are resource variables when neither they nor their scope say.
+bool& resource_variables_enabled();
+
 // The variables among some values, such as a collection, with each partitioned one as its parts. Anything else is a
 // TypeError.
 std::vector<Variable*> variables_of(const List& values);
 
-// Writes to a variable of either kind, or to a reference. The result reads the new value.
+// Adds a write to `target`, a variable of either kind or a reference. `type` and `attrs` are those of the op for
+// references, such as AssignAdd or ScatterAdd, and `operands` its other inputs. The result is a reference to the new
+// value or, for a resource variable, a variable whose reads wait for the write.
+Value write_variable(std::string_view type, const Value& target, List operands, const Dict& attrs = {},
+                     std::string_view name = {});
+
+// The commonest writes. The result reads the new value.
 Output assign(const Value& target, const Value& value, std::string_view name = {});
 Output assign_add(const Value& target, const Value& delta, std::string_view name = {});
 Output assign_sub(const Value& target, const Value& delta, std::string_view name = {});

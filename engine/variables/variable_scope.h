@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
 #include "graph/blocks.h"
 #include "graph/graph.h"
@@ -32,6 +33,12 @@ class VariableScope : public Object {
   // `leaf` under this scope's name.
   std::string full_name(std::string_view leaf) const;
 
+  // Changes one of kScopeSettings.
+  void set(std::string_view keyword, const Value& value);
+
+  // The items of one of the current graph's collections that lie under this scope.
+  List collection(std::string_view key) const;
+
   std::string name;
   std::string original_name_scope;
   Reuse reuse = Reuse::kNo;
@@ -39,8 +46,25 @@ class VariableScope : public Object {
   Dict settings{{"dtype", kFloat32}};
 };
 
+// One `variableScope` block, kept for tools that show a program's scopes.
+struct ScopeEntry {
+  std::shared_ptr<VariableScope> scope;
+  std::vector<std::string> own;  // The keywords that were given.
+  Traceback traceback;
+};
+
+// A graph's scopes.
+struct ScopeState {
+  std::shared_ptr<VariableScope> current = std::make_shared<VariableScope>();
+  std::set<std::string> used_names;  // Those that a default name must avoid.
+  std::vector<ScopeEntry> entries;
+};
+
 // The scope in force in the current graph.
 VariableScope& current_variable_scope();
+
+// `name`, with the first suffix that no scope inside the current one has used.
+std::string unique_scope_name(const std::string& name);
 
 // As the block of `tf.variableScope(name_or_scope, default_name, options)`, with the same keywords:
 // `VariableScopeBlock block(a["name"], "dense", {{"reuse", a["reuse"]}})`.
@@ -55,13 +79,15 @@ class VariableScopeBlock {
   VariableScope& scope() const { return *scope_; }
 
  private:
-  using Counts = std::unordered_map<std::string, int>;
+  void enter_copy(const VariableScope& original, bool opens_name_scope);
+  void enter_child(const std::string& name, const std::string& name_scope, bool opens_name_scope);
+  void apply(Reuse reuse, const Dict& options);
 
   Graph& graph_;
   std::optional<NameScope> name_scope_;
   std::shared_ptr<VariableScope> scope_;
   std::shared_ptr<VariableScope> outer_;
-  std::optional<Counts> outer_counts_;  // Kept while a scope object is entered.
+  std::optional<std::set<std::string>> outer_used_names_;  // Kept while a scope object is entered.
 };
 
 // As `tf.getVariable(name, options)`, with the same keywords: `get_variable("bias", {{"shape", Shape{units}}})`. It

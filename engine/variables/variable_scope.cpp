@@ -1,0 +1,148 @@
+#include "variables/variable_scope.h"
+
+#include <utility>
+
+#include "graph/api.h"
+
+namespace sessile {
+namespace {
+
+constexpr std::string_view kAutoReuse = "AUTO_REUSE";
+
+ScopeState& scope_state() { return current_graph().extension<ScopeState>(); }
+
+// A custom getter that asks `inner` first, and has it reach the store through `outer`.
+Value chain_getters(const Value& inner, const Value& outer) {
+  if (outer.is_null()) return inner;
+  return make_function([inner, outer](const List& arguments) {
+    require(arguments.size() == 3, "a custom getter takes a getter, a name and options");
+    const Value through_outer = make_function([outer, getter = arguments[0]](const List& asked) {
+      require(asked.size() == 1 || asked.size() == 2, "a getter takes a name and an object of options");
+      return outer.call({getter, asked[0], asked.size() == 2 ? asked[1] : Value(Dict())});
+    });
+    return inner.call({through_outer, arguments[1], arguments[2]});
+  });
+}
+
+}  // namespace
+
+Reuse parse_reuse(const Value& value) {
+  if (value == Value(kAutoReuse)) return Reuse::kAuto;
+  require(value.is_null() || value.is(Value::Kind::kBool), "reuse must be true, false or tf.AUTO_REUSE, but it is {}",
+          value);
+  return !value.is_null() && value.as_bool() ? Reuse::kYes : Reuse::kNo;
+}
+
+Value reuse_value(Reuse reuse) { return reuse == Reuse::kAuto ? Value(kAutoReuse) : Value(reuse == Reuse::kYes); }
+
+std::string VariableScope::describe() const { return sessile::format("<tf.VariableScope '{}'>", name); }
+
+std::string VariableScope::full_name(std::string_view leaf) const {
+  return name.empty() ? std::string(leaf) : sessile::format("{}/{}", name, leaf);
+}
+
+List VariableScope::collection(std::string_view key) const {
+  return current_graph().collections().filtered(key, full_name(""));
+}
+
+VariableScope& current_variable_scope() { return *scope_state().current; }
+
+std::string unique_scope_name(const std::string& name) {
+  const ScopeState& state = scope_state();
+  std::string candidate = name;
+  for (int suffix = 1; state.used_names.contains(state.current->full_name(candidate)); ++suffix) {
+    candidate = sessile::format("{}_{}", name, suffix);
+  }
+  return candidate;
+}
+
+VariableScopeBlock::VariableScopeBlock(const Value& name_or_scope, const Value& default_name, const Dict& options)
+    : graph_(current_graph()), outer_(scope_state().current) {
+  if (name_or_scope.is_null() && default_name.is_null()) {
+    fail(ErrorKind::kType, "a variable scope needs a name, a scope to enter or a defaultName");
+  }
+  const Reuse reuse = parse_reuse(options["reuse"]);
+  const Value* auxiliary = options.find("auxiliaryNameScope");
+  const bool opens_name_scope = auxiliary == nullptr || auxiliary->as_bool();
+
+  if (const auto* original = name_or_scope.try_as<VariableScope>()) {
+    enter_copy(*original, opens_name_scope);
+  } else if (name_or_scope.is_null()) {
+    require(reuse == Reuse::kNo, "reuse needs the name of a scope, since a default name is always a new one");
+    enter_child(unique_scope_name(default_name.as_string()), default_name.as_string(), opens_name_scope);
+  } else {
+    if (!name_or_scope.is_string()) name_or_scope.mismatch("a string or a VariableScope");
+    enter_child(name_or_scope.as_string(), name_or_scope.as_string(), opens_name_scope);
+  }
+  apply(reuse, options);
+
+  ScopeState& state = scope_state();
+  state.used_names.insert(scope_->name);
+  if (name_or_scope.object() != nullptr) outer_used_names_ = state.used_names;
+  state.current = scope_;
+}
+
+VariableScopeBlock::~VariableScopeBlock() {
+  if (graph_.is_closed()) return;
+  auto& state = graph_.extension<ScopeState>();
+  state.current = outer_;
+  if (outer_used_names_) {
+    state.used_names = std::move(*outer_used_names_);
+    return;
+  }
+  const std::string prefix = scope_->name + "/";
+  auto inner = state.used_names.lower_bound(prefix);
+  while (inner != state.used_names.end() && inner->starts_with(prefix)) inner = state.used_names.erase(inner);
+}
+
+namespace {
+
+// As in TensorFlow, a constraint is the one setting that is not handed on.
+std::shared_ptr<VariableScope> inherit(const VariableScope& from) {
+  auto scope = std::make_shared<VariableScope>();
+  scope->reuse = from.reuse;
+  scope->reuse_origin = from.reuse_origin;
+  scope->settings = from.settings;
+  scope->settings.erase("constraint");
+  return scope;
+}
+
+}  // namespace
+
+void VariableScopeBlock::enter_copy(const VariableScope& original, bool opens_name_scope) {
+  const std::string leaf = original.name.substr(original.name.rfind('/') + 1);
+  if (opens_name_scope && !leaf.empty()) name_scope_.emplace(leaf);
+  scope_ = inherit(original);
+  scope_->name = original.name;
+  scope_->original_name_scope = original.original_name_scope;
+}
+
+void VariableScopeBlock::enter_child(const std::string& name, const std::string& name_scope, bool opens_name_scope) {
+  if (opens_name_scope && !name_scope.empty()) name_scope_.emplace(name_scope);
+  scope_ = inherit(*outer_);
+  scope_->name = outer_->full_name(name);
+  if (name_scope_ || !opens_name_scope) scope_->original_name_scope = graph_.state.name_scope;
+}
+
+void VariableScopeBlock::apply(Reuse reuse, const Dict& options) {
+  ScopeEntry entry{scope_, {}, host().traceback()};
+  if (reuse != Reuse::kNo) {
+    scope_->reuse = reuse;
+    scope_->reuse_origin = entry.traceback;
+    entry.own.emplace_back("reuse");
+  }
+  for (const std::string_view keyword : kScopeSettings) {
+    Value given = options[keyword];
+    if (given.is_null()) continue;
+    if (keyword == "customGetter") given = chain_getters(given, scope_->settings[keyword]);
+    scope_->set(keyword, given);
+    entry.own.emplace_back(keyword);
+  }
+  scope_state().entries.push_back(std::move(entry));
+}
+
+void VariableScope::set(std::string_view keyword, const Value& value) {
+  settings.set(keyword, keyword == "dtype" ? Value(value.as_exact_dtype()) : value);
+}
+
+}  // namespace sessile

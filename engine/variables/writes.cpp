@@ -1,0 +1,186 @@
+// The functions and methods that write to a variable.
+#include <utility>
+
+#include "ops/build.h"
+#include "variables/variable.h"
+
+namespace sessile {
+namespace {
+
+Output reference_to(const Value& target) {
+  if (const auto* variable = target.try_as<Variable>()) return variable->handle();
+  if (!target.is_output() || !target.as_output().is_reference()) target.mismatch("a variable");
+  return target.as_output();
+}
+
+std::string resource_type(std::string_view type) {
+  return type.starts_with("Assign") ? sessile::format("{}VariableOp", type) : sessile::format("Resource{}", type);
+}
+
+Output tensor_of(const Value& written) {
+  return written.is_output() ? written.as_output() : written.as<Variable>("a variable").graph_element();
+}
+
+}  // namespace
+
+Value write_variable(std::string_view type, const Value& target, List operands, const Dict& attrs,
+                     std::string_view name) {
+  const Output reference = reference_to(target);
+  const Variable* variable = target.try_as<Variable>();
+  if (operands.size() == 2) operands[0] = convert_index(operands[0]);
+  operands.insert(operands.begin(), reference);
+  if (variable == nullptr || !variable->is_resource()) {
+    const Colocation beside(reference.node);
+    return make_node(type, operands, attrs, name).output();
+  }
+
+  operands.back() = convert(operands.back(), variable->dtype());
+  const Colocation beside(reference.node, true);
+  std::vector<Node*> earlier;
+  if (&variable->operation() != reference.node) earlier.push_back(&variable->operation());
+  const ControlDependencies in_order(earlier);
+  return variable->after_write(make_node(resource_type(type), operands, {}, name));
+}
+
+Output assign(const Value& target, const Value& value, std::string_view name) {
+  return tensor_of(write_variable("Assign", target, {value}, {}, name));
+}
+
+Output assign_add(const Value& target, const Value& delta, std::string_view name) {
+  return tensor_of(write_variable("AssignAdd", target, {delta}, {}, name));
+}
+
+Output assign_sub(const Value& target, const Value& delta, std::string_view name) {
+  return tensor_of(write_variable("AssignSub", target, {delta}, {}, name));
+}
+
+namespace {
+
+// Each function here is named after its op: `scatterNdAdd` adds a ScatterNdAdd.
+std::string op_type(const Args& a) {
+  std::string type(a.declaration().names[0]);
+  type[0] = static_cast<char>(type[0] - 'a' + 'A');
+  return type;
+}
+
+Value write(Args& a, const Value& target, List operands) {
+  return write_variable(op_type(a), target, std::move(operands), {{"use_locking", a["useLocking"]}}, a.name());
+}
+
+Value assign_function(Args& a) {
+  const Dict attrs{{"validate_shape", a["validateShape"]}, {"use_locking", a["useLocking"]}};
+  return write_variable("Assign", a["ref"], {a["value"]}, attrs, a.name());
+}
+
+Value accumulate_function(Args& a) { return write(a, a["ref"], {a["value"]}); }
+Value scatter_function(Args& a) { return write(a, a["ref"], {a["indices"], a["updates"]}); }
+
+Value assign_method(Args& a) {
+  const Value written = write(a, a.self(), {a.values()[0]});
+  return a["readValue"].as_bool() ? written : Value(operation_of(written));
+}
+
+List indices_and_values(const Value& slices) {
+  if (class_of(slices) != "IndexedSlices") slices.mismatch("an IndexedSlices");
+  return {slices.member("indices"), slices.member("values")};
+}
+
+Value scatter_method(Args& a) { return write(a, a.self(), indices_and_values(a["sparseDelta"])); }
+
+Value scatter_nd_method(Args& a) {
+  return write_variable(op_type(a), a.self(), {a["indices"], a["updates"]}, {{"use_locking", true}}, a.name());
+}
+
+// Each index counts along the last of its axes, in the slice of the variable that its other axes name.
+Value batch_scatter_update(Args& a, const Value& target, const List& operands) {
+  const NameScope scope(a.name(), "batch_scatter_update");
+  const Output indices = convert_index(operands[0]);
+  const int rank = indices.shape().rank();
+  require(rank > 0, "indices must have a known rank of at least 1, but they have shape {}", indices.shape());
+  Outputs coordinates;
+  for (int axis = 0; axis < rank - 1; ++axis) {
+    Dims along_axis(rank, 1);
+    along_axis[axis] = -1;
+    const Output positions = cast(op("Range", {0, dim_of(indices, axis), 1}), indices.dtype());
+    coordinates.push_back(reshape(positions, along_axis) + zeros_like(indices));
+  }
+  coordinates.push_back(indices);
+  return write_variable("ScatterNdUpdate", target, {op("Pack", {coordinates}, {{"axis", rank}}), operands[1]},
+                        {{"use_locking", a["useLocking"]}});
+}
+
+Value count_up_to(const Value& target, const Value& limit, std::string_view name) {
+  const Output reference = reference_to(target);
+  const Colocation beside(reference.node);
+  return op(reference.is_reference() ? "CountUpTo" : "ResourceCountUpTo", {reference},
+            {{"limit", limit}, {"T", value_dtype(reference)}}, name);
+}
+
+constexpr ApiDef kApi[] = {
+    {"type Writable = Variable | Tensor"},
+    {"assign(ref: Writable, value, validateShape = true, useLocking = true, name?)",
+     "Gives a variable a new value when it is run, and reads that value.", assign_function},
+    {"assignAdd(ref: Writable, value, useLocking = false, name?)", "Adds to a variable, and reads the sum.",
+     accumulate_function},
+    {"assignSub(ref: Writable, value, useLocking = false, name?)", "Subtracts from a variable, and reads the result.",
+     accumulate_function},
+    {"countUpTo(ref: Writable, limit: number, name?)",
+     "Reads an integer variable and adds 1 to it, or fails with an OutOfRangeError at the limit.",
+     [](Args& a) { return count_up_to(a["ref"], a["limit"], a.name()); }},
+
+    {"scatterUpdate(ref: Writable, indices, updates, useLocking = true, name?)", "Replaces rows of a variable.",
+     scatter_function},
+    {"scatterAdd(ref: Writable, indices, updates, useLocking = false, name?)", "Adds to rows of a variable.",
+     scatter_function},
+    {"scatterSub(ref: Writable, indices, updates, useLocking = false, name?)", "Subtracts from rows of a variable.",
+     scatter_function},
+    {"scatterMul(ref: Writable, indices, updates, useLocking = false, name?)", "Multiplies rows of a variable.",
+     scatter_function},
+    {"scatterDiv(ref: Writable, indices, updates, useLocking = false, name?)", "Divides rows of a variable.",
+     scatter_function},
+    {"scatterMin(ref: Writable, indices, updates, useLocking = false, name?)",
+     "Lowers rows of a variable to the updates.", scatter_function},
+    {"scatterMax(ref: Writable, indices, updates, useLocking = false, name?)",
+     "Raises rows of a variable to the updates.", scatter_function},
+    {"scatterNdUpdate(ref: Writable, indices, updates, useLocking = true, name?)",
+     "Replaces elements or slices of a variable.", scatter_function},
+    {"scatterNdAdd(ref: Writable, indices, updates, useLocking = false, name?)",
+     "Adds to elements or slices of a variable.", scatter_function},
+    {"scatterNdSub(ref: Writable, indices, updates, useLocking = false, name?)",
+     "Subtracts from elements or slices of a variable.", scatter_function},
+    {"batchScatterUpdate(ref: Writable, indices, updates, useLocking = true, name?)",
+     "As `scatterUpdate`, with indices of its own for each entry of the leading axes.",
+     [](Args& a) { return batch_scatter_update(a, a["ref"], {a["indices"], a["updates"]}); }},
+
+    {"Variable#assign(value, useLocking = false, name?, readValue = true)", "As `tf.assign`.", assign_method},
+    {"Variable#assignAdd(delta, useLocking = false, name?, readValue = true)", "As `tf.assignAdd`.", assign_method},
+    {"Variable#assignSub(delta, useLocking = false, name?, readValue = true)", "As `tf.assignSub`.", assign_method},
+    {"Variable#countUpTo(limit: number)", "As `tf.countUpTo`.",
+     [](Args& a) { return count_up_to(a.self(), a["limit"], {}); }},
+    {"Variable#scatterUpdate(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterUpdate`.",
+     scatter_method},
+    {"Variable#scatterAdd(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterAdd`.",
+     scatter_method},
+    {"Variable#scatterSub(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterSub`.",
+     scatter_method},
+    {"Variable#scatterMul(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterMul`.",
+     scatter_method},
+    {"Variable#scatterDiv(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterDiv`.",
+     scatter_method},
+    {"Variable#scatterMin(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterMin`.",
+     scatter_method},
+    {"Variable#scatterMax(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterMax`.",
+     scatter_method},
+    {"Variable#scatterNdUpdate(indices, updates, name?)", "As `tf.scatterNdUpdate`.", scatter_nd_method},
+    {"Variable#scatterNdAdd(indices, updates, name?)", "As `tf.scatterNdAdd`.", scatter_nd_method},
+    {"Variable#scatterNdSub(indices, updates, name?)", "As `tf.scatterNdSub`.", scatter_nd_method},
+    {"Variable#scatterNdMin(indices, updates, name?)", "Lowers elements or slices to the updates.", scatter_nd_method},
+    {"Variable#scatterNdMax(indices, updates, name?)", "Raises elements or slices to the updates.", scatter_nd_method},
+    {"Variable#batchScatterUpdate(sparseDelta: IndexedSlices, useLocking = false, name?)",
+     "As `tf.batchScatterUpdate`.",
+     [](Args& a) { return batch_scatter_update(a, a.self(), indices_and_values(a["sparseDelta"])); }},
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+}  // namespace sessile
