@@ -1,0 +1,72 @@
+#include "ops/array/sizes.h"
+
+#include <algorithm>
+
+namespace sessile {
+
+int64_t add_dims(int64_t a, int64_t b) {
+  constexpr int64_t kCeiling = int64_t{1} << 61;
+  return a == kUnknown || b == kUnknown ? kUnknown : std::min(a, kCeiling) + std::min(b, kCeiling);
+}
+
+int64_t multiply_dims(int64_t a, int64_t b) {
+  if (a == 0 || b == 0) return 0;
+  return a == kUnknown || b == kUnknown ? kUnknown : element_count({a, b});
+}
+
+int64_t divide_dims(int64_t size, int64_t divisor, const char* what) {
+  if (size == kUnknown || divisor == kUnknown) return kUnknown;
+  require(divisor > 0 && size % divisor == 0, "{} is {}, which is not a multiple of {}", what, size, divisor);
+  return size / divisor;
+}
+
+Shape spliced(const Shape& shape, int begin, int end, const Shape& middle) {
+  return shape.slice(0, begin).concat(middle).concat(shape.slice(end));
+}
+
+Dims permuted(const Dims& dims, const Dims& permutation) {
+  Dims result;
+  for (const int64_t axis : permutation) result.push_back(dims[axis]);
+  return result;
+}
+
+std::optional<int> known_axis(OpContext& c, int input, int rank) {
+  const std::optional<int64_t> axis = c.integer(input);
+  if (!axis || rank < 0) return std::nullopt;
+  return normalize_axis(*axis, rank);
+}
+
+bool is_running(const OpContext& c) {
+  return dynamic_cast<const Lowering*>(&c) != nullptr || dynamic_cast<const Compute*>(&c) != nullptr;
+}
+
+Shapes given_shape(OpContext& c) {
+  c.shape(0).with_rank(1, "the shape");
+  const Dims sizes = c.ints(0).value_or(Dims());
+  for (const int64_t size : sizes) require(size >= 0, "the shape {} has a negative size", sizes);
+  return {c.as_shape(0)};
+}
+
+Arrays lower_as_reshape(Lowering& x) { return {reshape(x[0], x.output_dims())}; }
+
+Output part_of(Output vector, const Value& begin, const Value& end) {
+  const Value zero = 0;
+  return op("StridedSlice", {vector, {begin.is_null() ? zero : begin}, {end.is_null() ? zero : end}, {1}},
+            {{"begin_mask", int{begin.is_null()}}, {"end_mask", int{end.is_null()}}});
+}
+
+Output element_of(Output vector, const Value& index) {
+  return op("StridedSlice", {vector, {index}, {index}, {1}}, {{"shrink_axis_mask", 1}});
+}
+
+Output product_of(Output vector) { return op("Prod", {vector, 0}); }
+
+Output joined(Operands vectors) { return op("ConcatV2", {vectors, 0}); }
+
+int static_rank(Output x, const char* what) {
+  require(x.shape().has_rank(), "the rank of {} must be known, but it is {}. Declare its shape, or call setShape", what,
+          x);
+  return x.shape().rank();
+}
+
+}  // namespace sessile
