@@ -68,3 +68,23 @@ export function isStale(output, inputs) {
   const built = changed(output);
   return built === 0 || inputs.some((input) => changed(input) > built);
 }
+
+/**
+ * Writes a file of the project, and the folders that it needs.
+ * @param {string} file
+ * @param {string | Uint8Array} contents
+ */
+export function writeFile(file, contents) {
+  fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+  fs.writeFileSync(path.join(root, file), contents);
+}
+
+/**
+ * Leaves a file alone if it has these contents, so that what depends on it is not made again.
+ * @param {string} file
+ * @param {string | Uint8Array} contents
+ */
+export function writeIfChanged(file, contents) {
+  const target = path.join(root, file);
+  if (!fs.existsSync(target) || !fs.readFileSync(target).equals(Buffer.from(contents))) writeFile(file, contents);
+}

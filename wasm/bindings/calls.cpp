@@ -1,0 +1,106 @@
+// The one entry point that every declaration is called through.
+#include <emscripten/bind.h>
+#include <emscripten/stack.h>
+
+#include <new>
+#include <stdexcept>
+
+#include "codec.h"
+#include "graph/api.h"
+#include "graph/graph.h"
+#include "imports.h"
+#include "objects.h"
+#include "outcome.h"
+
+namespace sessile::wasm {
+namespace {
+
+// More than one call needs, without those that its callbacks make.
+constexpr size_t kStackHeadroom = 192 << 10;
+
+// A graph that the user has never seen has no wrapper to pin anything on.
+Graph* last_graph() {
+  Graph* graph = graph_of_last_call();
+  return is_lent(graph) ? graph : nullptr;
+}
+
+Error current_error() {
+  const Error out_of_memory{ErrorKind::kResourceExhausted, "out of memory"};
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return out_of_memory;
+  } catch (const std::length_error&) {
+    return out_of_memory;
+  } catch (const std::exception& exception) {
+    return {ErrorKind::kInternal, format("Sessile has a bug; please report it ({})", exception.what())};
+  }
+}
+
+Value read_and_invoke(int index, size_t word_count) {
+  if (emscripten_stack_get_free() < kStackHeadroom) fail(ErrorKind::kRange, "blocks and callbacks nest too deeply");
+  Reader reader(word_count);
+  const Value self = reader.value();
+  return invoke(declaration(index), self, reader.items());
+}
+
+void call(int index, size_t word_count) {
+  try {
+    const Retention retention;
+    const Value result = read_and_invoke(index, word_count);
+    const List retained = retention.retained();
+    Writer writer;
+    writer.word(static_cast<int>(Outcome::kReturned));
+    writer.graph(last_graph());
+    writer.value(result);
+    writer.list(retained);
+    face_finish(writer.words());
+  } catch (...) {
+    finish_with_error();
+  }
+}
+
+// One line for each declaration, for the generator in wasm/scripts.
+std::string list_declarations() {
+  try {
+    std::string lines;
+    for (int index = 0; index < declaration_count(); index++) {
+      const Declaration& entry = declaration(index);
+      lines += format("{}\t{}\t{}\t{}\t{}\t{}\t", static_cast<int>(entry.kind), int{entry.is_internal},
+                      int{entry.run != nullptr}, entry.owner, entry.result, entry.doc);
+      for (const std::string_view name : entry.names) lines += format("{} ", name);
+      for (const Parameter& parameter : entry.parameters) {
+        lines += format("\t{}\v{}\v{}\v{}\v{}", parameter.name, parameter.type, parameter.default_text,
+                        int{parameter.is_optional}, int{parameter.is_rest});
+      }
+      lines += '\f';
+    }
+    return lines;
+  } catch (const Error& error) {
+    return error.message;
+  }
+}
+
+}  // namespace
+
+void finish_with_error() {
+  const Error error = current_error();
+  Writer writer;
+  writer.word(static_cast<int>(Outcome::kFailed));
+  writer.graph(last_graph());
+  writer.text(error_name(error.kind));
+  writer.text(error.message);
+  writer.word(error.kind == ErrorKind::kHost);
+  writer.value(error.kind == ErrorKind::kHost ? error.thrown : error.traceback);
+  face_finish(writer.words());
+}
+
+EMSCRIPTEN_BINDINGS(calls) {
+  emscripten::function("call", &call);
+  emscripten::function("release", &release_object);
+  emscripten::function("listDeclarations", &list_declarations);
+}
+
+}  // namespace sessile::wasm

@@ -1,0 +1,36 @@
+// JavaScript values inside the engine, and the services that the face gives it.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "graph/value.h"
+
+namespace sessile::wasm {
+
+// Runs one of the services in wasm/src/boundary/services.ts. What it throws passes through as a kHost error.
+Value ask(std::string_view service, const List& arguments = {});
+
+class FaceValue : public HostValue, public std::enable_shared_from_this<FaceValue> {
+ public:
+  // The same JavaScript value gives the same FaceValue for as long as the engine holds it.
+  static std::shared_ptr<HostValue> of(int id, int arity);
+
+  FaceValue(int id, int arity) : id_(id), arity_(arity) {}
+  ~FaceValue() override;
+
+  int id() const { return id_; }
+
+  int arity() const override { return arity_; }
+  Value call(const List& arguments) const override;
+  std::string describe() const override;
+  SourceLocation location() const override;
+
+ private:
+  Value self() const;
+
+  int id_;
+  int arity_;
+};
+
+}  // namespace sessile::wasm

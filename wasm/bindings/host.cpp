@@ -1,0 +1,39 @@
+// The engine's Host, answered by the face.
+#include "graph/host.h"
+
+#include <emscripten/bind.h>
+
+#include "face_value.h"
+
+namespace sessile::wasm {
+namespace {
+
+class FaceHost : public Host {
+ public:
+  Traceback traceback() override {
+    const Value stack = ask("traceback");
+    return stack.is_null() ? nullptr : stack.as_host();
+  }
+
+  Value member(const Value& target, std::string_view name) override { return ask("member", {target, name}); }
+
+  std::vector<bool> match_starts(const Value& pattern, const std::vector<std::string>& texts) override {
+    const Value answers = ask("matchStarts", {pattern, texts});
+    std::vector<bool> matches;
+    for (const Value& answer : answers.as_list()) matches.push_back(answer.as_bool());
+    return matches;
+  }
+
+  void keep_alive(const std::vector<Value>& roots) override { ask("keepAlive", roots); }
+  void log(std::string_view message) override { ask("log", {message}); }
+  void warn(std::string_view message) override { ask("warn", {message}); }
+  uint64_t entropy() override { return ask("entropy").as_int(); }
+};
+
+FaceHost face_host;
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(host) { set_host(face_host); }
+
+}  // namespace sessile::wasm

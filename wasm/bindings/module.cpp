@@ -1,3 +1,0 @@
-#include <emscripten/bind.h>
-
-EMSCRIPTEN_BINDINGS(sessile) {}

@@ -1,0 +1,79 @@
+// What wasm/src/run.ts needs of a session. A warm run has entry points of its own, which build no Value.
+#include <emscripten/bind.h>
+
+#include "codec.h"
+#include "graph/api.h"
+#include "imports.h"
+#include "outcome.h"
+#include "session/session.h"
+
+namespace sessile::wasm {
+namespace {
+
+// The face writes a feed's sizes here.
+double feed_sizes[kMaxRank];
+
+Run& run_at(uintptr_t address) { return static_cast<Run&>(*reinterpret_cast<Object*>(address)); }
+
+// The session comes as an address: as an argument that the Run retains, it would be kept for as long as its graph.
+Value prepare(Args& a) {
+  auto& session = static_cast<Session&>(*reinterpret_cast<Object*>(static_cast<uintptr_t>(a["session"].as_int())));
+  const List& keys = a["feedKeys"].as_list();
+  const std::shared_ptr<Run> run = session.prepare(a["fetches"].as_list(), keys);
+  List dtypes;
+  for (size_t i = 0; i < keys.size(); i++) dtypes.emplace_back(run->feed_dtype(static_cast<int>(i)));
+  return List{run, dtypes};
+}
+
+Value set_feed(Args& a) {
+  a["run"].as<Run>("a run").set_feed(static_cast<int>(a["index"].as_int()), a["value"]);
+  return {};
+}
+
+// Gives where the elements go, or 0 after an error. A negative rank stands for a flat typed array.
+uintptr_t feed_memory(uintptr_t run, int index, int rank) {
+  try {
+    static Dims dims;
+    dims.assign(feed_sizes, feed_sizes + (rank < 0 ? 1 : rank));
+    return reinterpret_cast<uintptr_t>(run_at(run).feed_memory(index, dims, rank < 0));
+  } catch (...) {
+    finish_with_error();
+    return 0;
+  }
+}
+
+void execute(uintptr_t address, double timeout_ms) {
+  Run& run = run_at(address);
+  try {
+    Writer writer;
+    writer.word(static_cast<int>(Outcome::kRan));
+    writer.tensors(run.execute(timeout_ms));
+    face_finish(writer.words());
+    run.finish();
+  } catch (...) {
+    finish_with_error();
+  }
+}
+
+constexpr ApiDef kApi[] = {
+    {"Session#run(fetches: F, feeds?: Feeds, options?: RunOptions): Promise<Fetched<F>>",
+     "Runs what the fetches need, and gives their values in the same structure."},
+    {"Session#runSync(fetches: F, feeds?: Feeds, options?: RunOptions): Fetched<F>",
+     "As `run`, with the result at once; for runs that keep to the CPU."},
+    {"Session#explain(fetches: Fetches, feeds?: Feeds): Explanation",
+     "The kernels that a run would use, and the memory that it would take."},
+    {"internal face.prepare(session: number, fetches: unknown, feedKeys: unknown)", "", prepare},
+    {"internal face.setFeed(run: unknown, index: number, value: unknown)", "", set_feed},
+    {"internal face.explain(run: unknown)", "", [](Args& a) { return a["run"].as<Run>("a run").explain(); }},
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(runs) {
+  emscripten::constant("feedSizes", reinterpret_cast<uintptr_t>(feed_sizes));
+  emscripten::function("feedMemory", &feed_memory);
+  emscripten::function("execute", &execute);
+}
+
+}  // namespace sessile::wasm

@@ -1,0 +1,52 @@
+// From a built module to the files of the package.
+import fs from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+import { generate } from './generate/index.mjs';
+import { writeNotices } from './notices.mjs';
+import { root, run, writeFile, writeIfChanged } from './shell.mjs';
+
+/** The package's JavaScript files, and their sources in wasm/src. Each but the first imports the first. */
+const ENTRIES = { sessile: 'index' };
+
+/**
+ * @param {string} folder A build folder.
+ * @param {boolean} isRelease
+ */
+export async function bundle(folder, isRelease) {
+  if (isRelease) fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
+  writeIfChanged('dist/sessile.wasm', fs.readFileSync(path.join(folder, 'sessile.wasm')));
+  writeIfChanged('wasm/generated/glue.js', fs.readFileSync(path.join(folder, 'sessile.mjs')));
+  await generate(folder);
+
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: Object.entries(ENTRIES).map(([name, source]) => ({ in: `wasm/src/${source}.ts`, out: name })),
+    outdir: 'dist',
+    bundle: true,
+    format: 'esm',
+    target: 'es2023',
+    minify: isRelease,
+    metafile: true,
+    plugins: [mainEntryAsImport],
+  });
+  if (!isRelease) return;
+  writeTypes();
+  writeNotices(Object.keys(metafile.inputs));
+}
+
+/** @type {import('esbuild').Plugin} */
+const mainEntryAsImport = {
+  name: 'main entry',
+  setup: (build) => build.onResolve({ filter: /^sessile$/ }, () => ({ path: './sessile.js', external: true })),
+};
+
+function writeTypes() {
+  const options = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--stripInternal', '--noCheck'];
+  run(path.join(root, 'node_modules/.bin/tsc'), ['-p', 'wasm', ...options, '--outDir', 'build/types']);
+  fs.cpSync(path.join(root, 'build/types/wasm/src'), path.join(root, 'dist/types/src'), { recursive: true });
+  fs.cpSync(path.join(root, 'wasm/generated/api.d.ts'), path.join(root, 'dist/types/generated/api.d.ts'));
+  for (const [name, source] of Object.entries(ENTRIES)) {
+    writeFile(`dist/${name}.d.ts`, `export * from './types/src/${source}.js';\n`);
+  }
+}

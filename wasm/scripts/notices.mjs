@@ -1,0 +1,44 @@
+// The licences of what is compiled or bundled into the package.
+import fs from 'node:fs';
+import path from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { root, writeFile } from './shell.mjs';
+
+const EIGEN = `Eigen is used unchanged, under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
+Its source is at https://gitlab.com/libeigen/eigen`;
+
+// From Emscripten's own folder.
+const SYSTEM_LIBRARIES = {
+  Emscripten: 'LICENSE',
+  musl: 'system/lib/libc/musl/COPYRIGHT',
+  'LLVM libc++, libc++abi, libunwind and compiler-rt': 'system/lib/libcxx/LICENSE.TXT',
+};
+
+/** @param {string[]} inputs The files that were bundled. */
+export function writeNotices(inputs) {
+  const emscripten = execFileSync('em-config', ['EMSCRIPTEN_ROOT'], { encoding: 'utf8' }).trim();
+  const packages = new Set(inputs.flatMap((input) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  const notices = [
+    ['Eigen', EIGEN],
+    ...Object.entries(SYSTEM_LIBRARIES).map(([name, file]) => [
+      name,
+      fs.readFileSync(path.join(emscripten, file), 'utf8'),
+    ]),
+    ...[...packages].map((folder) => [folder.replace(/.*node_modules\//, ''), licenceIn(path.resolve(root, folder))]),
+  ];
+  const rule = '='.repeat(80);
+  writeFile(
+    'dist/THIRD-PARTY-NOTICES.txt',
+    notices.map(([name, text]) => `${rule}\n${name}\n${rule}\n${text}\n`).join('\n'),
+  );
+}
+
+/**
+ * @param {string} folder
+ * @returns {string}
+ */
+function licenceIn(folder) {
+  const file = fs.readdirSync(folder).find((name) => /^(licen[cs]e|copying)/i.test(name));
+  if (!file) throw new Error(`${folder} is bundled, but has no licence file`);
+  return fs.readFileSync(path.join(folder, file), 'utf8');
+}

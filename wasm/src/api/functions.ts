@@ -1,0 +1,81 @@
+// A JavaScript function for a declaration.
+import { call } from '../boundary/call.js';
+import { inFrame } from '../boundary/frame.js';
+import { Verbatim } from '../boundary/writer.js';
+import { handwritten } from '../handwritten.js';
+import type { Fn } from '../types.js';
+import { describe, hide, isPlainObject, tagOf } from '../values.js';
+import type { Declaration, VerbatimParameter } from './declaration.js';
+
+/** Calls a declaration with the user's arguments, on behalf of the function `entry` that the user called. */
+export type Invoker = (entry: Fn, self: unknown, args: unknown[]) => unknown;
+
+export function invokerOf(declaration: Declaration, index: number): Invoker {
+  const { verbatim, hasBody, isAsync } = declaration;
+  const direct: Invoker = (entry, self, args) => call(entry, index, self, verbatim ? mark(args, verbatim) : args);
+  const invoker = hasBody ? withBody(direct, declaration) : direct;
+  return isAsync ? async (entry, self, args) => invoker(entry, self, args) : invoker;
+}
+
+export function defineFunction(declaration: Declaration, index: number): Fn {
+  const path = pathOf(declaration);
+  const invoke = invokerOf(declaration, index);
+  function published(this: unknown, ...args: unknown[]): unknown {
+    return invoke(published, declaration.owner ? this : null, args);
+  }
+  return label((declaration.isHandwritten && handwritten[path]) || published, path, declaration.arity);
+}
+
+/** Gives a function its name, its length and its `apiPath`, by which the engine knows Sessile's own functions. */
+export function label<Labelled extends object>(target: Labelled, path: string, arity = 0): Labelled {
+  hide(target, 'name', path.replace(/.*[.#]/, ''));
+  hide(target, 'length', arity);
+  hide(target, 'apiPath', path);
+  return target;
+}
+
+function pathOf({ owner, names: [name = ''] }: Declaration): string {
+  return owner ? `${owner}#${name}` : name;
+}
+
+/** What the body returns stays in JavaScript, so that it comes back as the same object. */
+function withBody(invoke: Invoker, declaration: Declaration): Invoker {
+  return (entry, self, args) => {
+    const body = args.at(-1);
+    const problem = problemWithBody(body);
+    if (problem) inFrame(entry, (frame) => frame.fail(new TypeError(`${declaration.names[0]}: ${problem}`)));
+    let result: unknown;
+    const run = (...entered: unknown[]): void => void (result = (body as (...args: unknown[]) => unknown)(...entered));
+    invoke(entry, self, args.with(-1, run));
+    return result;
+  };
+}
+
+function problemWithBody(body: unknown): string | undefined {
+  if (typeof body !== 'function') {
+    return `the last argument must be the block's body, a function such as () => { ... }, but it is ${describe(body)}`;
+  }
+  if (tagOf(body) === 'Function') return undefined;
+  return (
+    'the body cannot be async or a generator, because the block ends at its first `await` or `yield`, and what follows ' +
+    'would run outside it. Build inside a plain function, and await afterwards; a plain body may return a promise'
+  );
+}
+
+/** Marks the arguments that the engine must hold as they are. */
+function mark(args: unknown[], parameters: VerbatimParameter[]): unknown[] {
+  const parameterAt = (at: number): VerbatimParameter | undefined =>
+    parameters.find(({ position, isRest }) => at === position || (isRest && at > position));
+
+  return args.map((argument, at) => {
+    const parameter = parameterAt(at);
+    const isKeywords =
+      at === args.length - 1 && isPlainObject(argument) && (!parameter || (parameter.isOptional && !parameter.isRest));
+    if (!isKeywords) return parameter ? new Verbatim(argument) : argument;
+    const marked = ([key, value]: [string, unknown]): [string, unknown] => [
+      key,
+      parameters.some(({ name }) => name === key) ? new Verbatim(value) : value,
+    ];
+    return Object.fromEntries(Object.entries(argument).map(marked));
+  });
+}

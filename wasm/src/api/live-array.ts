@@ -1,0 +1,56 @@
+// What getCollectionRef gives: an array whose items are those of the engine's list.
+import { callNamed } from '../boundary/call.js';
+import { Verbatim } from '../boundary/writer.js';
+import { hide, INSPECT } from '../values.js';
+
+const MAX_LENGTH = 2 ** 24;
+
+export function liveArray(collection: object): unknown[] {
+  const ask = (member: string, ...args: unknown[]): unknown =>
+    callNamed(ask, `Collection#${member}`, collection, ...args);
+  const length = (): number => ask('length') as number;
+  const indexIn = (key: PropertyKey): number | undefined =>
+    typeof key === 'string' && /^(0|[1-9]\d*)$/.test(key) ? Number(key) : undefined;
+  const has = (key: PropertyKey): boolean => (indexIn(key) ?? Infinity) < length();
+
+  function resize(size: number): void {
+    if (!Number.isInteger(size) || size < 0 || size > MAX_LENGTH)
+      throw new RangeError(`a collection cannot have the length ${size}`);
+    ask('resize', size);
+  }
+
+  function get(target: unknown[], key: PropertyKey): unknown {
+    if (key === 'length') return length();
+    if (indexIn(key) === undefined) return Reflect.get(target, key);
+    return has(key) ? ask('get', indexIn(key)) : undefined;
+  }
+
+  function write(key: PropertyKey, value: unknown): boolean {
+    const index = indexIn(key);
+    if (key === 'length') resize(Number(value));
+    if (index === undefined) return key === 'length';
+    if (!has(key)) resize(index + 1);
+    ask('set', index, new Verbatim(value));
+    return true;
+  }
+
+  const target: unknown[] = [];
+  // Node prints the target of a proxy, and not what its traps give.
+  hide(target, INSPECT, () => Array.from(array));
+
+  const array: unknown[] = new Proxy(target, {
+    get,
+    set: (_, key, value) => write(key, value),
+    defineProperty: (_, key, descriptor) => 'value' in descriptor && write(key, descriptor.value),
+    deleteProperty: (_, key) => key !== 'length' && (!has(key) || write(key, undefined)),
+    has: (_, key) => has(key) || key in target,
+    ownKeys: () => [...Array.from({ length: length() }, (_, index) => String(index)), 'length'],
+    getOwnPropertyDescriptor(_, key) {
+      const isItem = has(key);
+      if (!isItem && key !== 'length') return undefined;
+      return { value: get(target, key), writable: true, enumerable: isItem, configurable: isItem };
+    },
+    preventExtensions: () => false,
+  });
+  return array;
+}

@@ -1,0 +1,192 @@
+// Arrays of values that JavaScript owns: what a run gives, and one of the things that it takes.
+import { ValueError } from '../errors/building.js';
+import type { ArrayData, DTypeLike, Nested, TypedArray } from '../types.js';
+import { describe, indexTrap, INSPECT, isTypedArray } from '../values.js';
+import { asDtype, dtypeOfArray, type DType } from './dtype.js';
+import { string } from './dtypes.js';
+import { checkShape, elementCount, flatten, inferDtype, store } from './elements.js';
+import { print } from './print.js';
+import { select, type Index } from './select.js';
+import { decodeText, encodeText } from './text.js';
+
+/** One element. A complex number is its real and imaginary parts. */
+export type Scalar = number | boolean | string | [number, number];
+
+type Flat = TypedArray | readonly (number | bigint | boolean | string | Uint8Array)[];
+
+/** An n-dimensional array of values, in row-major order. */
+export class NDArray {
+  /** The type of the elements. */
+  readonly dtype: DType;
+
+  /** The size along each axis. */
+  readonly shape: number[];
+
+  /** The elements: interleaved pairs for complex, 0 or 1 for bool, and an array of strings for string. */
+  readonly data: TypedArray | string[];
+
+  // The strings that came as bytes, which need not be text.
+  readonly #bytes: (Uint8Array | undefined)[] | undefined;
+
+  /** Wraps flat data. A typed array that suits the dtype is shared, and anything else is copied. */
+  constructor(data: Flat, shape?: readonly number[], dtype?: DTypeLike) {
+    if (!isTypedArray(data) && !Array.isArray(data)) {
+      throw new TypeError(`the data of an NDArray is a typed array or a flat array, not ${describe(data)}`);
+    }
+    this.dtype = dtype == null ? inferDtype(data) : asDtype(dtype);
+    if (this.dtype !== string) {
+      this.data = store(data, this.dtype);
+    } else {
+      this.#bytes = Array.from<unknown, Uint8Array | undefined>(data, (item) =>
+        item instanceof Uint8Array ? item : undefined,
+      );
+      this.data = Array.from<unknown, string>(data, textOf);
+    }
+    const size = this.data.length / width(this.dtype);
+    this.shape = checkShape(shape ?? [size], size);
+  }
+
+  /** Copies a value, or arrays of values that are nested to any depth. Numbers are float32 unless a dtype is given. */
+  static from(nested: ArrayData, dtype?: DTypeLike): NDArray {
+    const given = dtype == null ? undefined : asDtype(dtype);
+    let found: DType | undefined;
+    const { leaves, shape } = flatten(nested, (part) => {
+      if (part instanceof NDArray) found ??= part.dtype;
+      if (part instanceof NDArray) return part.#nest(part.dtype.isInteger ? (index) => part.data[index] : undefined);
+      if (isTypedArray(part) && given !== string) found ??= dtypeOfArray(part);
+      return isTypedArray(part) && given !== string ? Array.from<unknown>(part) : part;
+    });
+    const chosen = given ?? found ?? inferDtype(leaves);
+    if (chosen.isComplex && shape.pop() !== 2) throw new ValueError('write each complex number as [real, imaginary]');
+    return new NDArray(leaves as Flat, shape, chosen);
+  }
+
+  /** The number of axes. */
+  get ndim(): number {
+    return this.shape.length;
+  }
+
+  /** The number of elements. */
+  get size(): number {
+    return elementCount(this.shape);
+  }
+
+  /** The size of the first axis. A scalar has none. */
+  get length(): number {
+    return this.shape[0] as number;
+  }
+
+  /** The one element of a scalar, or of any array of size 1. */
+  item<T extends Scalar = number>(): T {
+    if (this.size === 1) return this.#element(0) as T;
+    throw new ValueError(`an array of shape [${this.shape}] is not one value; use toArray(), at() or data`);
+  }
+
+  /** The elements as nested arrays. int64 gives numbers, and throws beyond 2^53. */
+  toArray<T extends Nested<Scalar> = Nested<Scalar>>(): T {
+    return this.#nest() as T;
+  }
+
+  /** Indexes as `Tensor.at` does. With a number for every axis it gives the element itself, and otherwise a copy. */
+  at<T extends Scalar | NDArray = number | NDArray>(...indices: Index[]): T {
+    const { positions, shape } = select(this.shape, indices);
+    if (shape.length === 0) return this.#element(positions[0] as number) as T;
+    const flat = this.dtype === string ? positions.map((at) => this.#bytesAt(at)) : gather(this, positions);
+    return new NDArray(flat, shape, this.dtype) as T;
+  }
+
+  /** The same elements in another shape, of which one size may be -1. Numbers are shared with this array. */
+  reshape(...shape: number[] | [readonly number[]]): NDArray {
+    const sizes = shape.flat();
+    const open = sizes.indexOf(-1);
+    const rest = -elementCount(sizes);
+    if (open >= 0 && this.size % rest === 0) sizes[open] = this.size / rest;
+    return new NDArray(this.dtype === string ? this.bytes() : this.data, sizes, this.dtype);
+  }
+
+  /** The raw bytes of each element of a string array. */
+  bytes(): Uint8Array[] {
+    if (this.dtype !== string) throw new TypeError(`bytes() is for strings; use data for ${this.dtype.name}`);
+    return Array.from({ length: this.data.length }, (_, index) => this.#bytesAt(index));
+  }
+
+  /** The one element, so that a scalar works in arithmetic. Test a bool with `item()`. */
+  valueOf(): number {
+    return this.item();
+  }
+
+  /** The one element, with so many decimals. */
+  toFixed(digits?: number): string {
+    return Number(this.item()).toFixed(digits);
+  }
+
+  /** The same as `toArray()`. */
+  toJSON(): Nested<Scalar> {
+    return this.toArray();
+  }
+
+  /** The elements, laid out as NumPy prints them. */
+  toString(): string {
+    return print(this);
+  }
+
+  *[Symbol.iterator](): Generator<number | NDArray> {
+    if (this.ndim === 0) throw new TypeError('a scalar has no rows; use item()');
+    for (let row = 0; row < this.length; row++) yield this.at(row);
+  }
+
+  /** @internal `'loss: ' + array` should print any array, which `valueOf` cannot. */
+  [Symbol.toPrimitive](hint: string): number | string {
+    const isValue = hint === 'number' || (hint === 'default' && this.ndim === 0);
+    return isValue && !this.dtype.isComplex ? this.item() : this.toString();
+  }
+
+  /** @internal */
+  [INSPECT](): string {
+    const start = 'NDArray(';
+    return `${start}${print(this, start.length)}, shape=[${this.shape.join(', ')}], dtype=${this.dtype.name})`;
+  }
+
+  #element(index: number): Scalar {
+    if (this.dtype.isComplex) return [this.data[2 * index], this.data[2 * index + 1]] as [number, number];
+    const value = this.data[index] as number | bigint | string;
+    if (typeof value !== 'bigint') return this.dtype.isBool ? value !== 0 : value;
+    if (value >= -(2 ** 53) && value <= 2 ** 53) return Number(value);
+    throw new RangeError(`${value} is too large for a number; read it from data, as a bigint`);
+  }
+
+  #nest(element = (index: number): unknown => this.#element(index)): unknown {
+    let next = 0;
+    const nest = (axis: number): unknown =>
+      axis === this.ndim ? element(next++) : Array.from({ length: this.shape[axis] as number }, () => nest(axis + 1));
+    return nest(0);
+  }
+
+  #bytesAt(index: number): Uint8Array {
+    const bytes = this.#bytes?.[index];
+    return bytes && decodeText(bytes) === this.data[index] ? bytes : encodeText(String(this.data[index]));
+  }
+}
+
+Object.setPrototypeOf(
+  NDArray.prototype,
+  indexTrap((_, index) => {
+    throw new TypeError(`an NDArray cannot be indexed with brackets; use .at(${index}) or .data[${index}]`);
+  }),
+);
+
+/** How many entries of `data` make one element. */
+function width(dtype: DType): number {
+  return dtype.isComplex ? 2 : 1;
+}
+
+function textOf(item: unknown): string {
+  if (typeof item === 'string') return item;
+  if (item instanceof Uint8Array) return decodeText(item);
+  throw new TypeError(`a string array holds strings or Uint8Arrays, not ${describe(item)}`);
+}
+
+function gather({ data, dtype }: NDArray, positions: number[]): Flat {
+  const entries = dtype.isComplex ? positions.flatMap((at) => [2 * at, 2 * at + 1]) : positions;
+  return entries.map((at) => data[at] as number | bigint);
+}

@@ -1,0 +1,90 @@
+// The state of one public call. Calls nest, through callbacks.
+import type { Fn, Traceback } from '../types.js';
+import { hide } from '../values.js';
+import { resetStack } from './engine.js';
+import type { Handle } from './handles.js';
+import { Held, Pins } from './held.js';
+import { Stack } from './stack.js';
+
+const MAX_DEPTH = 200;
+
+let innermost: Frame | undefined;
+
+export function currentFrame(): Frame | undefined {
+  return innermost;
+}
+
+export class Frame {
+  readonly outer = innermost;
+  readonly depth: number = (this.outer?.depth ?? 0) + 1;
+  /** The function that the user called. */
+  readonly entry: Fn;
+  /** Set while the engine calls one of Sessile's own functions, such as an activation, on the user's behalf. */
+  isDelegating = false;
+  traceback: Stack | undefined;
+
+  /** The lent object that a method was called on, or the graph that owns the receiver. */
+  receiver: Handle | undefined;
+  /** The values and the lent objects that the engine was given. */
+  held: Held[] | undefined;
+  given: Handle[] | undefined;
+
+  result: unknown;
+  /** Throws the error that the engine ended with. */
+  rethrow: (() => never) | undefined;
+
+  constructor(entry: Fn) {
+    this.entry = this.outer?.isDelegating ? this.outer.entry : entry;
+  }
+
+  /** Throws an error whose stack starts at the user's call, and whose message ends with the line at fault. */
+  fail(error: Error, nodeLocation?: Traceback | null): never {
+    const location = nodeLocation ?? new Stack(this.entry).location;
+    if (location) {
+      error.message += `\n${nodeLocation ? 'Made' : 'Called'} at ${location.file}:${location.line}:${location.column}`;
+      hide(error, 'traceback', location);
+    }
+    Error.captureStackTrace?.(error, this.entry);
+    throw error;
+  }
+
+  /**
+   * Pins what the engine still holds on everything that could be its holder: the call's graph, and the lent objects
+   * that it was made on or gave. What its arguments hold may have been copied too.
+   */
+  pin(graph: Handle | undefined, results: readonly Handle[], retained: readonly Handle[]): void {
+    const holders = this.receiver ? [this.receiver, ...results] : results;
+    const inherited = this.given?.flatMap((handle) => (handle.isGraph ? [] : [...(handle.pins?.items ?? [])])) ?? [];
+    for (const item of [...(this.held ?? []), ...retained, ...inherited]) {
+      // A stack holds on to much of the program, and only nodes need it.
+      const isStack = item instanceof Held && item.value instanceof Stack;
+      for (const holder of isStack ? [graph] : [graph, ...holders]) {
+        if (holder && holder !== item) (holder.pins ??= new Pins()).add(item);
+      }
+    }
+    for (const holder of holders) {
+      if (!holder.isGraph && (this.traceback || !holder.lastGraph)) holder.lastGraph = graph;
+    }
+  }
+}
+
+/** Runs `body` as a public call of `entry`. */
+export function inFrame<Result>(entry: Fn, body: (frame: Frame) => Result): Result {
+  const frame = new Frame(entry);
+  if (frame.depth > MAX_DEPTH) frame.fail(new RangeError(`blocks and callbacks can be nested ${MAX_DEPTH} deep`));
+  innermost = frame;
+  try {
+    return body(frame);
+  } catch (error) {
+    if (!frame.outer) resetStack();
+    throw error;
+  } finally {
+    innermost = frame.outer;
+  }
+}
+
+/** Throws `error` as the fault of the public call in progress. */
+export function refuse(error: Error): never {
+  if (innermost) innermost.fail(error);
+  throw error;
+}

@@ -1,0 +1,22 @@
+/** What a value in a message starts with: Value::Kind of engine/graph/value.h. */
+export const enum Kind {
+  Undefined,
+  Null,
+  Bool,
+  Number,
+  Int,
+  BigInt,
+  String,
+  Bytes,
+  List,
+  Dict,
+  Map,
+  DType,
+  Shape,
+  Tensor,
+  TypedArray,
+  Output,
+  Node,
+  Object,
+  Host,
+}

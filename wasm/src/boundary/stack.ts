@@ -1,0 +1,37 @@
+// Finding the user's line. Capturing a stack is cheap and reading it is not, so it is read only on demand.
+import type { Fn, Traceback } from '../types.js';
+
+// Enough to see past a built-in, as in `tensors.map(tf.square)`.
+const FRAMES = 3;
+
+// "    at name (file:1:2)" or "    at file:1:2" in V8, and "name@file:1:2" elsewhere.
+const V8_FRAME = /^\s+at (?:async )?(?:[^(]*? \()?(.+):(\d+):(\d+)\)?$/;
+const OTHER_FRAME = /^[^@]*@(.+):(\d+):(\d+)$/;
+
+export class Stack {
+  declare stack?: string;
+  #location: Traceback | null | undefined;
+
+  /**
+   * Captures the frames outside the innermost call of `entry`. That works wherever Sessile's own code is, even in the
+   * same bundle as the user's.
+   */
+  constructor(entry: Fn) {
+    const limit = Error.stackTraceLimit;
+    Reflect.set(Error, 'stackTraceLimit', FRAMES);
+    Error.captureStackTrace?.(this, entry);
+    Reflect.set(Error, 'stackTraceLimit', limit);
+  }
+
+  get location(): Traceback | null {
+    return (this.#location ??= firstLocation(String(this.stack)));
+  }
+}
+
+function firstLocation(stack: string): Traceback | null {
+  for (const frame of stack.split('\n')) {
+    const [, file, line, column] = V8_FRAME.exec(frame) ?? OTHER_FRAME.exec(frame) ?? [];
+    if (file && file !== 'self-hosted') return { file, line: Number(line), column: Number(column) };
+  }
+  return null;
+}

@@ -1,0 +1,132 @@
+// JavaScript values as a message for the engine. See wasm/bindings/codec.h.
+import { DType, dtypeOfArray } from '../arrays/dtype.js';
+import { string } from '../arrays/dtypes.js';
+import { checkShape } from '../arrays/elements.js';
+import { NDArray } from '../arrays/ndarray.js';
+import { ValueError } from '../errors/building.js';
+import type { TypedArray } from '../types.js';
+import { fieldsOf, isMap, isObject, isPlainObject, isTypedArray } from '../values.js';
+import { currentFrame, refuse } from './frame.js';
+import { handleOf, sizesOf, type Handle, type Sizes } from './handles.js';
+import { Kind } from './kind.js';
+
+export const MAX_NESTING = 100;
+const MAX_WORDS = 2 ** 26;
+
+/** Marks a value that the engine is to hold as it is, and not look into. */
+export class Verbatim {
+  constructor(readonly value: unknown) {}
+}
+
+/** A writer may run the user's getters, which may call Sessile, so each message has its own. */
+export class Writer {
+  readonly words: number[] = [];
+  readonly attachments: unknown[] = [];
+
+  value(value: unknown, depth = 0): void {
+    if (typeof value === 'number') this.words.push(Kind.Number, value);
+    else if (typeof value === 'string') this.#kind(Kind.String).#text(value);
+    else if (typeof value === 'boolean') this.words.push(Kind.Bool, Number(value));
+    else if (typeof value === 'bigint') this.#bigInt(value);
+    else if (value === undefined) this.#kind(Kind.Undefined);
+    else if (value === null) this.#kind(Kind.Null);
+    else if (isObject(value)) this.#object(value, depth + 1);
+    else this.#host(value);
+  }
+
+  items(items: readonly unknown[], depth = 0): void {
+    const count = items.length;
+    if (this.words.length + 2 * count > MAX_WORDS) {
+      refuse(
+        new ValueError(`nested arrays can hold ${MAX_WORDS / 2} values; pass more as a typed array or an NDArray`),
+      );
+    }
+    this.words.push(count);
+    for (let index = 0; index < count; index++) this.value(items[index], depth);
+  }
+
+  #object(value: object, depth: number): void {
+    if (depth > MAX_NESTING)
+      refuse(new ValueError(`values can be nested ${MAX_NESTING} deep, and cannot hold themselves`));
+    if (Array.isArray(value)) return this.#list(value, depth);
+    const handle = handleOf(value);
+    if (handle) return this.#handle(handle);
+    if (value instanceof Verbatim) return isOpaque(value.value) ? this.#host(value.value) : this.value(value.value);
+    if (value instanceof DType) return void this.words.push(Kind.DType, value.asDatatypeEnum);
+    if (value instanceof NDArray) return this.#ndarray(value);
+    if (isTypedArray(value)) return this.#typedArray(value);
+    if (value instanceof ArrayBuffer) return this.#typedArray(new Uint8Array(value));
+    if (isPlainObject(value)) return this.#dict(value, depth);
+    if (isMap(value)) return this.#kind(Kind.Map).items([...value], depth);
+    const sizes = sizesOf(value);
+    return sizes === undefined ? this.#host(value) : this.#shape(sizes);
+  }
+
+  #kind(kind: Kind): this {
+    this.words.push(kind);
+    return this;
+  }
+
+  #attach(attachment: unknown): number {
+    return this.attachments.push(attachment) - 1;
+  }
+
+  #text(text: string | Uint8Array): void {
+    const mostBytes = typeof text === 'string' && /[^\0-\x7f]/.test(text) ? 3 * text.length : text.length;
+    this.words.push(this.#attach(text), mostBytes);
+  }
+
+  #bigInt(value: bigint): void {
+    if (value < -(2n ** 63n) || value >= 2n ** 64n) refuse(new ValueError(`${value} does not fit in 64 bits`));
+    this.words.push(Kind.BigInt, Number(value >> 32n), Number(value & 0xffffffffn));
+  }
+
+  #list(items: readonly unknown[], depth: number): void {
+    this.#kind(Kind.List).items(items, depth);
+    // A named tuple that was lengthened or shortened is a list.
+    const fields = fieldsOf(items).length === items.length ? fieldsOf(items) : [];
+    this.words.push(fields.length);
+    for (const field of fields) this.#text(field);
+  }
+
+  #dict(dict: Record<string, unknown>, depth: number): void {
+    const entries = Object.entries(dict);
+    if (this.words.push(Kind.Dict, entries.length) > MAX_WORDS) refuse(new ValueError('the value is too large'));
+    for (const [key, item] of entries) {
+      this.#text(key);
+      this.value(item, depth);
+    }
+  }
+
+  #shape(sizes: Sizes): void {
+    this.words.push(Kind.Shape, sizes?.length ?? -1, ...(sizes ?? []).map((size) => size ?? -1));
+  }
+
+  #ndarray(array: NDArray): void {
+    const { dtype, data } = array;
+    const shape = checkShape(array.shape, data.length / (dtype.isComplex ? 2 : 1));
+    this.words.push(Kind.Tensor, dtype.baseDtype.asDatatypeEnum, shape.length, ...shape);
+    if (dtype === string) array.bytes().forEach((bytes) => this.#text(bytes));
+    else this.words.push(this.#attach(data));
+  }
+
+  #typedArray(array: TypedArray): void {
+    this.words.push(Kind.TypedArray, dtypeOfArray(array).asDatatypeEnum, 1, array.length, this.#attach(array));
+  }
+
+  #handle(handle: Handle): void {
+    this.words.push(handle.kind, handle.owner?.id ?? 0, handle.id);
+    if (handle.kind === Kind.Output) this.words.push(handle.outputIndex);
+    const frame = currentFrame();
+    if (frame && !handle.owner) (frame.given ??= []).push(handle);
+  }
+
+  #host(value: unknown): void {
+    this.words.push(Kind.Host, this.#attach(value), typeof value === 'function' ? Number(value.length) | 0 : -1);
+  }
+}
+
+/** Whether a trip through the engine would give a copy of the value. */
+function isOpaque(value: unknown): boolean {
+  return isObject(value) && !(value instanceof DType) && !handleOf(value);
+}
