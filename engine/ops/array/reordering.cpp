@@ -34,9 +34,7 @@ Gradients transpose_gradient(Backward& b) {
   const Tensor known = constant_value(b.x(1));
   if (!known) return {op(b.node.type, {b.dy(), op("InvertPermutation", {b.x(1)})})};
   const Dims permutation = distinct_axes(known.ints(), static_cast<int>(known.size()));
-  Dims inverse(permutation.size());
-  for (int axis = 0; axis < known.size(); ++axis) inverse[permutation[axis]] = axis;
-  return {op(b.node.type, {b.dy(), inverse})};
+  return {op(b.node.type, {b.dy(), inverse_permutation(permutation)})};
 }
 
 Value transpose_function(Args& a) {

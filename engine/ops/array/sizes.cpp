@@ -30,6 +30,12 @@ Dims permuted(const Dims& dims, const Dims& permutation) {
   return result;
 }
 
+Dims inverse_permutation(const Dims& permutation) {
+  Dims inverse(permutation.size());
+  for (int axis = 0; axis < std::ssize(permutation); ++axis) inverse[permutation[axis]] = axis;
+  return inverse;
+}
+
 std::optional<int> known_axis(OpContext& c, int input, int rank) {
   const std::optional<int64_t> axis = c.integer(input);
   if (!axis || rank < 0) return std::nullopt;
@@ -62,6 +68,26 @@ Output element_of(Output vector, const Value& index) {
 Output product_of(Output vector) { return op("Prod", {vector, 0}); }
 
 Output joined(Operands vectors) { return op("ConcatV2", {vectors, 0}); }
+
+Output as_matrix(Output x) {
+  const Output matrix = reshape(x, {product_of(part_of(shape_of(x), {}, -1)), dim_of(x, -1)});
+  matrix.refine_shape({x.shape().slice(0, -1).size(), x.shape()[-1]});
+  return matrix;
+}
+
+Output swap_with_last(Output x, int64_t axis, std::string_view name) {
+  if (axis == -1) return x;
+  if (x.shape().has_rank()) {
+    Dims permutation = ir::all_axes(x.shape().rank());
+    const int place = normalize_axis(axis, x.shape().rank());
+    std::swap(permutation[place], permutation.back());
+    return permutation.back() == x.shape().rank() - 1 ? x : op("Transpose", {x, permutation}, {}, name);
+  }
+  const Output axes = all_axes(x);
+  const Output pair = convert({element_of(axes, axis), element_of(axes, -1)});
+  return op("Transpose", {x, op("TensorScatterUpdate", {axes, reshape(pair, {2, 1}), op("ReverseV2", {pair, {0}})})},
+            {}, name);
+}
 
 int static_rank(Output x, const char* what) {
   require(x.shape().has_rank(), "the rank of {} must be known, but it is {}. Declare its shape, or call setShape", what,

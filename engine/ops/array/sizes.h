@@ -18,6 +18,7 @@ int64_t divide_dims(int64_t size, int64_t divisor, const char* what);
 // `shape` with the axes [begin, end) replaced by `middle`.
 Shape spliced(const Shape& shape, int begin, int end, const Shape& middle = Shape::scalar());
 Dims permuted(const Dims& dims, const Dims& permutation);
+Dims inverse_permutation(const Dims& permutation);
 
 // The axis that an input names, in [0, rank), if it and the rank are known.
 std::optional<int> known_axis(OpContext& c, int input, int rank);
@@ -36,6 +37,12 @@ Output part_of(Output vector, const Value& begin, const Value& end = {});
 Output element_of(Output vector, const Value& index);
 Output product_of(Output vector);
 Output joined(Operands vectors);
+
+// `x` with all axes but the last merged into one.
+Output as_matrix(Output x);
+
+// `x` with `axis` and its last axis exchanged, which undoes itself.
+Output swap_with_last(Output x, int64_t axis, std::string_view name = {});
 
 // The rank of `x`; a ValueError, which calls it `what`, if that is not known yet.
 int static_rank(Output x, const char* what);

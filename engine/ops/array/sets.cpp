@@ -1,0 +1,110 @@
+// Vectors as sets of values.
+#include <cmath>
+#include <unordered_map>
+
+#include "ops/array/sizes.h"
+
+namespace sessile {
+namespace {
+
+// Numbers the distinct values in the order of first sight.
+class Numbering {
+ public:
+  int number_of(const Tensor& values, int64_t index) {
+    return numbers_.try_emplace(key_of(values, index), static_cast<int>(numbers_.size())).first->second;
+  }
+  int size() const { return static_cast<int>(numbers_.size()); }
+
+ private:
+  // Equal values have equal keys: the two zeros share one, and each NaN has its own.
+  std::string key_of(const Tensor& values, int64_t index) const {
+    if (values.dtype() == kString) return values.strings()[index];
+    if (is_floating(values.dtype())) {
+      if (values.number(index) == 0) return {};
+      if (std::isnan(values.number(index))) return format("not a number {}", size());
+    }
+    const int width = element_bytes(values.dtype());
+    return {values.data<char>() + index * width, static_cast<size_t>(width)};
+  }
+
+  std::unordered_map<std::string, int> numbers_;
+};
+
+Tensor picked(const Tensor& values, const Dims& indices) {
+  Tensor result(values.dtype(), {std::ssize(indices)});
+  for (int64_t i = 0; i < result.size(); ++i) result.copy_from(i, values, indices[i], 1);
+  return result;
+}
+
+Shapes unique_shapes(OpContext& c) {
+  Shapes shapes(c.output_count(), Shape::of_rank(1));
+  shapes[1] = c.shape(0).with_rank(1, "x");
+  return shapes;
+}
+
+Tensors unique(Compute& x) {
+  const Tensor places = x.allocate(1);
+  Numbering numbering;
+  Dims firsts;
+  Dims counts;
+  for (int64_t i = 0; i < places.size(); ++i) {
+    const int number = numbering.number_of(x[0], i);
+    if (number == std::ssize(firsts)) {
+      firsts.push_back(i);
+      counts.push_back(0);
+    }
+    ++counts[number];
+    places.set_integer(i, number);
+  }
+  Tensors results = {picked(x[0], firsts), places};
+  if (x.output_count() > 2) results.push_back(Tensor::of_ints(counts, places.dtype()));
+  return results;
+}
+
+Shapes difference_shapes(OpContext& c) {
+  c.shape(0).with_rank(1, "x");
+  c.shape(1).with_rank(1, "y");
+  return Shapes(2, Shape::of_rank(1));
+}
+
+Tensors difference(Compute& x) {
+  Numbering numbering;
+  for (int64_t i = 0; i < x[1].size(); ++i) numbering.number_of(x[1], i);
+  const int excluded = numbering.size();
+  Dims kept;
+  for (int64_t i = 0; i < x[0].size(); ++i) {
+    if (numbering.number_of(x[0], i) >= excluded) kept.push_back(i);
+  }
+  return {picked(x[0], kept), Tensor::of_ints(kept, x.output_dtype(1))};
+}
+
+constexpr OpDef kOps[] = {
+    {.signature = "Unique(x: T) -> y: T, idx: out_idx; T: any, out_idx: index = int32",
+     .api = "unique(x, outIdx: DTypeLike = int32, name?): Tensor[] & { y: Tensor; idx: Tensor }",
+     .doc = "The distinct values of a vector in the order of first sight, and each element's index among them.",
+     .shape = unique_shapes,
+     .compute = unique},
+    {.signature = "UniqueWithCounts(x: T) -> y: T, idx: out_idx, count: out_idx; T: any, out_idx: index = int32",
+     .api = "uniqueWithCounts(x, outIdx: DTypeLike = int32, name?): "
+            "Tensor[] & { y: Tensor; idx: Tensor; count: Tensor }",
+     .doc = "As `unique`, and how often each value occurs.",
+     .shape = unique_shapes,
+     .compute = unique},
+    {.signature = "ListDiff(x: T, y: T) -> out: T, idx: out_idx; T: any, out_idx: index = int32",
+     .shape = difference_shapes,
+     .compute = difference},
+};
+const OpTable kRegistered(kOps);
+
+constexpr ApiDef kApi[] = {
+    {"setdiff1d(x, y, indexDtype: DTypeLike = int32, name?): Tensor[] & { out: Tensor; idx: Tensor }",
+     "The elements of `x` that are not in `y`, and their indices.",
+     [](Args& a) -> Value {
+       Node& both = node("ListDiff", {a["x"], a["y"]}, {{"out_idx", a["indexDtype"]}}, a.name());
+       return Value::named_tuple({both.output(0), both.output(1)}, {"out", "idx"});
+     }},
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+}  // namespace sessile

@@ -1,0 +1,189 @@
+#include "ops/nn/window.h"
+
+#include <algorithm>
+
+#include "ops/array/sizes.h"
+
+namespace sessile {
+namespace {
+
+// Kernels add spans, strides and paddings in int32.
+constexpr int64_t kMaxSpan = 1 << 28;
+
+}  // namespace
+
+Layout::Layout(const Node& node) {
+  const Value& format = node.attrs["data_format"];
+  is_channels_first_ = format.is_string() && format.as_string().starts_with("NC");
+}
+
+Dims Layout::to_channels_last(Dims dims) const {
+  if (is_channels_first_) std::rotate(dims.begin() + 1, dims.begin() + 2, dims.end());
+  return dims;
+}
+
+Array Layout::to_channels_last(Array images) const {
+  return is_channels_first_ ? transpose(images, to_channels_last(ir::all_axes(images.rank()))) : images;
+}
+
+Shape Layout::to_channels_last(const Shape& images, const char* what) const {
+  require(images.is_compatible(Shape::of_rank(4)), "{} must have four axes, {}, but has shape {}", what,
+          is_channels_first_ ? "[batch, channels, height, width]" : "[batch, height, width, channels]", images);
+  return to_channels_last(images.with_rank(4).dims());
+}
+
+Dims Layout::from_channels_last(Dims dims) const {
+  if (is_channels_first_) std::rotate(dims.begin() + 1, dims.end() - 1, dims.end());
+  return dims;
+}
+
+Array Layout::from_channels_last(Array images) const {
+  return is_channels_first_ ? transpose(images, from_channels_last(ir::all_axes(images.rank()))) : images;
+}
+
+Sliding::Sliding(const OpContext& c, const Dims& strides) : Layout(c.node()), c_(c) {
+  const Dict& attrs = c.node().attrs;
+  strides_ = per_axis(strides, "strides");
+  if (const Value* dilations = attrs.find("dilations")) dilations_ = per_axis(dilations->as_ints(), "dilations");
+  if (const Value* rates = attrs.find("rates")) dilations_ = per_axis(rates->as_ints(), "rates");
+  if (is_running(c) && (strides_[0] * strides_[3] != 1 || dilations_[0] * dilations_[3] != 1)) {
+    fail(ErrorKind::kUnimplemented, "a window cannot skip examples or channels: their strides and dilations must be 1");
+  }
+  if (c.attr("padding").as_string() != "EXPLICIT") return;
+
+  const Dims pairs = c.attr("explicit_paddings").as_ints();
+  require(pairs.size() == 8, "explicit padding needs a [before, after] pair for each of the four axes");
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    require(pairs[i] >= 0 && pairs[i] < kMaxSpan, "cannot pad by {}", pairs[i]);
+    (i % 2 == 0 ? before_ : after_)[i / 2] = pairs[i];
+  }
+  before_ = to_channels_last(before_);
+  after_ = to_channels_last(after_);
+  require(before_[0] + after_[0] + before_[3] + after_[3] == 0, "the batch and the channels cannot be padded");
+}
+
+Dims Sliding::per_axis(const Dims& values, const char* what) const {
+  const auto is_usable = [](int64_t value) { return value > 0 && value < kMaxSpan; };
+  require(values.size() == 4 && std::ranges::all_of(values, is_usable),
+          "{} must be a positive number for each of the four axes, not {}", what, values);
+  return to_channels_last(values);
+}
+
+ir::Window Sliding::over(const Shape& images, int64_t rows, int64_t columns) const {
+  return {.batch = images[0], .rows = along(1, images[1], rows), .columns = along(2, images[2], columns)};
+}
+
+ir::Window::Axis Sliding::along(int axis, int64_t input, int64_t size) const {
+  const int64_t stride = strides_[axis];
+  ir::Window::Axis result{input, kUnknown, size, stride, dilations_[axis], before_[axis]};
+  require(size != 0, "a window cannot be empty");
+  const int64_t span = size == kUnknown ? kUnknown : multiply_dims(size - 1, result.dilation) + 1;
+  require(span < kMaxSpan, "a window cannot span {} elements", span);
+  if (input == kUnknown) return result;
+
+  if (c_.attr("padding").as_string() == "SAME") {
+    result.output = (input + stride - 1) / stride;
+    result.padding = std::max<int64_t>((result.output - 1) * stride + span - input, 0) / 2;
+  } else if (span != kUnknown) {
+    const int64_t room = input + before_[axis] + after_[axis] - span;
+    result.output = (room + stride) / stride;
+    require(is_running(c_) ? result.output >= 0 : room >= 0,
+            "a window that spans {} does not fit in a {} of {}. Use a smaller window, or the padding 'SAME'", span,
+            axis == 1 ? "height" : "width", input);
+  }
+  return result;
+}
+
+Dims result_dims(const ir::Window& window, int64_t channels) {
+  return {window.batch, window.rows.output, window.columns.output, channels};
+}
+
+Array as_floating(Array x) { return is_floating(x.dtype()) ? x : cast(x, kFloat64); }
+
+WindowArguments::WindowArguments(int spatial_rank, const Value& format, const Value& padding)
+    : spatial_rank_(spatial_rank), padding_(padding) {
+  require(spatial_rank == 1 || spatial_rank == 2, "a window has one or two spatial axes, not {}", spatial_rank);
+  const std::string name = format.is_null() ? "NHWC" : format.as_string();
+  const bool is_short = spatial_rank == 1 && (name == "NWC" || name == "NCW");
+  require(is_short || name == "NHWC" || name == "NCHW", "dataFormat must be {}, not '{}'",
+          spatial_rank == 1 ? "'NWC' or 'NCW'" : "'NHWC' or 'NCHW'", name);
+  is_channels_first_ = name.starts_with("NC");
+
+  if (padding.is_null()) fail(ErrorKind::kType, "padding is required: 'SAME' or 'VALID'");
+  if (!padding.is_list()) return;
+  const Tensor pairs = to_tensor(padding, kInt64);
+  require(pairs.dims() == Dims{spatial_rank + 2, 2}, "explicit padding needs a [before, after] pair for each axis");
+  padding_ = "EXPLICIT";
+  explicit_paddings_ = pairs.ints();
+  if (spatial_rank == 1) explicit_paddings_.insert(explicit_paddings_.begin() + row_axis() * 2, 2, 0);
+}
+
+int WindowArguments::spatial_rank_of(Output x) {
+  const int rank = static_rank(x, "the input");
+  require(rank == 3 || rank == 4, "the input must have a batch, one or two spatial axes and channels, but has shape {}",
+          x.shape());
+  return rank - 2;
+}
+
+Dims WindowArguments::per_axis(const Value& given, const char* what) const {
+  Dims values = given.is_null() ? Dims{1} : given.as_ints();
+  if (values.size() == 1) values.resize(spatial_rank_, int64_t{values[0]});
+  if (std::ssize(values) == spatial_rank_) {
+    values.insert(values.begin(), 1);
+    values.insert(is_channels_first_ ? values.begin() : values.end(), 1);
+  }
+  require(std::ssize(values) == spatial_rank_ + 2, "{} must have 1, {} or {} entries, but has {}", what, spatial_rank_,
+          spatial_rank_ + 2, values.size());
+  if (spatial_rank_ == 1) values.insert(values.begin() + row_axis(), 1);
+  return values;
+}
+
+Output WindowArguments::as_images(Operand x) const {
+  return spatial_rank_ == 1 ? op("ExpandDims", {x, row_axis()}) : convert(x);
+}
+
+Output WindowArguments::as_image_filter(Operand filter) const {
+  return spatial_rank_ == 1 ? op("ExpandDims", {filter, 0}) : convert(filter);
+}
+
+Output WindowArguments::as_image_shape(Operand shape) const {
+  const Output sizes = convert_index(shape);
+  return spatial_rank_ == 1 ? joined({part_of(sizes, {}, row_axis()), {1}, part_of(sizes, row_axis())}) : sizes;
+}
+
+Output WindowArguments::from_images(Output images) const {
+  return spatial_rank_ == 1 ? op("Squeeze", {images}, {{"squeeze_dims", {row_axis()}}}) : images;
+}
+
+Output WindowArguments::dilated(Output images, const Dims& rates, Output rows, Output columns,
+                                const std::function<Output(Output)>& apply) const {
+  const bool is_same = padding_ == Value("SAME");
+  require(is_same || padding_ == Value("VALID"), "a dilated window needs the padding 'SAME' or 'VALID'");
+  // With the channels first, they are a spatial axis whose block has size 1.
+  Dims block(row_axis() - 1, 1);
+  List paddings(block.size(), Value(Dims{0, 0}));
+  List crops = paddings;
+  Shape result_shape = images.shape().with_rank(4, "the input").with_dim(is_channels_first_ ? 1 : 3, kUnknown);
+  for (const int axis : {row_axis(), row_axis() + 1}) {
+    const int64_t rate = rates[axis];
+    require(rate > 0, "a dilation rate must be positive, but one is {}", rate);
+    const Output size = axis == row_axis() ? rows : columns;
+    const Output margin = (size - 1) * (is_same ? rate : 0);
+    const Output before = op("FloorDiv", {margin, 2});
+    const Output extra = op("FloorMod", {-(dim_of(images, axis) + margin), rate});
+    block.push_back(rate);
+    paddings.emplace_back(List{before, margin - before + extra});
+    crops.emplace_back(List{0, extra});
+
+    if (is_same || result_shape[axis] == kUnknown) continue;
+    const Tensor known = constant_value(size);
+    const int64_t left = known ? result_shape[axis] - (known.integer() - 1) * rate : kUnknown;
+    require(!known || left > 0, "the dilated window does not fit in an input of shape {}", images.shape());
+    result_shape = result_shape.with_dim(axis, left);
+  }
+  const Output result = op("BatchToSpaceND", {apply(op("SpaceToBatchND", {images, block, paddings})), block, crops});
+  result.refine_shape(result_shape);
+  return result;
+}
+
+}  // namespace sessile
