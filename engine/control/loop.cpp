@@ -11,7 +11,9 @@ Loop::Loop(Region* outer, std::string name, const LoopSettings& settings)
   loop_ = this;
 }
 
-Loop& Loop::make(Region* outer, std::string name, const LoopSettings& settings) {
+Loop& Loop::make(Region* outer, const LoopSettings& settings, std::string name) {
+  // Imported frames do not reserve their names, but none of them can have been numbered this high.
+  if (name.empty()) name = current_graph().unique_name("frame_" + to_text(current_graph().node_count()));
   return *new Loop(outer, std::move(name), settings);
 }
 

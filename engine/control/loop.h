@@ -27,7 +27,8 @@ class Loop : public Region {
     Node* exit = nullptr;
   };
 
-  static Loop& make(Region* outer, std::string name, const LoopSettings& settings);
+  // Without a `name`, its frame gets a new one under the name scope.
+  static Loop& make(Region* outer, const LoopSettings& settings, std::string name = {});
 
   const std::string& name() const { return name_; }
   const LoopSettings& settings() const { return settings_; }

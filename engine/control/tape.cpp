@@ -32,7 +32,7 @@ Tape::Tape(Loop& forward) : forward_(forward), stack_home_(forward.outer()) {
     pushes_.next = count->next;
   }
 
-  backward_ = &Loop::make(here, graph.unique_name("while_context"), forward.settings());
+  backward_ = &Loop::make(here, forward.settings());
   backward_->forward = &forward;
   backward_->tape = this;
   Loop::Variable& remaining = backward_->add_variable(forward.result(*count), Shape::scalar());

@@ -1,4 +1,4 @@
-// tf.TensorArray: a list of tensors that lasts for one run.
+// tf.TensorArray: a list of tensors that lasts for one run. Each write gives a new object, whose reads wait for it.
 #pragma once
 
 #include <memory>
@@ -10,21 +10,53 @@
 
 namespace sessile {
 
-// Names the call of tf.gradients in progress, since each call sums into gradient arrays of its own.
-class GradientSource {
+// Its graph owns it.
+class TensorArray : public Composite {
  public:
-  explicit GradientSource(std::string name) : outer_(std::exchange(current(), std::move(name))) {}
-  GradientSource(const GradientSource&) = delete;
-  GradientSource& operator=(const GradientSource&) = delete;
-  ~GradientSource() { current() = std::move(outer_); }
+  // What all the objects of one array have in common.
+  struct Shared {
+    Output handle;
+    DType dtype;
+    Shape element_shape;
+    bool infers_shape = true;
+    bool grows = false;
+    int64_t size = kUnknown;
+  };
 
-  static std::string& current() {
-    static std::string name;
-    return name;
-  }
+  TensorArray(std::shared_ptr<Shared> shared, Output flow) : shared_(std::move(shared)), flow_(flow) {}
+
+  // An array of a fixed size, whose elements are each read once.
+  static TensorArray& make(DType dtype, Output size, const Shape& element_shape = {}, bool infers_shape = true);
+
+  // Such an array of the first `size` rows of `rows`, which has just as many.
+  static TensorArray& of_rows(Output rows, Output size);
+
+  std::string_view class_name() const override { return "TensorArray"; }
+  std::string describe() const override;
+  Outputs components() const override { return {flow_}; }
+  Value rebuilt(const Outputs& components) const override { return with_flow(components[0]); }
+
+  const Shared& shared() const { return *shared_; }
+  Output flow() const { return flow_; }
+  TensorArray& with_flow(Output flow) const;
+
+  TensorArray& write(Operand index, Operand value, std::string_view name = {}) const;
+  TensorArray& scatter(Operand indices, Operand value, std::string_view name = {}) const;
+  TensorArray& unstack(Operand value, std::string_view name = {}) const;
+  TensorArray& split(Operand value, Operand lengths, std::string_view name = {}) const;
+
+  Output read(Operand index, std::string_view name = {}) const;
+  Output gather(Operand indices, std::string_view name = {}) const;
+  Output stack(std::string_view name = {}) const;
+  Output concat(std::string_view name = {}) const;
+  Output size(std::string_view name = {}) const;
 
  private:
-  std::string outer_;
+  Output convert_value(Operand value) const;
+  void note_element_shape(const Shape& shape) const;
+
+  std::shared_ptr<Shared> shared_;
+  Output flow_;
 };
 
 }  // namespace sessile

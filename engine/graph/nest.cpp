@@ -69,6 +69,20 @@ List flatten(const Value& structure) {
   return leaves;
 }
 
+List flatten_up_to(const Value& model, const Value& structure, const char* what) {
+  if (!is_nested(model)) return {structure};
+  const List models = children(model);
+  const List parts = is_nested(structure) ? children(structure) : List();
+  const bool fits = structure.kind() == model.kind() && parts.size() == models.size() &&
+                    (model.is_list() || sorted_keys(model.as_dict()) == sorted_keys(structure.as_dict()));
+  if (!fits) check_same_structure(model, structure, what);
+  List leaves;
+  for (size_t i = 0; i < models.size(); ++i) {
+    for (const Value& leaf : flatten_up_to(models[i], parts[i], what)) leaves.push_back(leaf);
+  }
+  return leaves;
+}
+
 Value pack_like(const Value& model, const List& leaves) {
   size_t used = 0;
   Value packed = rebuild(model, leaves, used);

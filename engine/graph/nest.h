@@ -10,6 +10,9 @@ inline bool is_nested(const Value& value) { return value.is_list() || value.is_d
 // The leaves, depth first. Those of a plain object come in the order of its sorted keys.
 List flatten(const Value& structure);
 
+// The parts of `structure` that stand where `model` has leaves, though they may be nested themselves.
+List flatten_up_to(const Value& model, const Value& structure, const char* what);
+
 // A structure like `model` that holds `leaves`, which are as many as the model's.
 Value pack_like(const Value& model, const List& leaves);
 

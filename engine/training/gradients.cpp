@@ -1,5 +1,6 @@
 #include "training/gradients.h"
 
+#include "control/recovery.h"
 #include "training/backprop/sums.h"
 #include "training/backprop/sweep.h"
 
@@ -15,6 +16,7 @@ AggregationMethod to_aggregation(const Value& method) {
 Gradients gradients(const Outputs& ys, const Outputs& xs, const GradientOptions& options) {
   require(options.grad_ys.empty() || options.grad_ys.size() == ys.size(),
           "gradYs needs one entry for each of the {} ys, but has {}", ys.size(), options.grad_ys.size());
+  recover_regions(current_graph());
   const NameScope scope(options.name, "gradients");
   return Sweep(ys, xs, options).run();
 }
@@ -28,20 +30,29 @@ Outputs gradient_sources(const Value& xs) {
   return sources;
 }
 
+Outputs gradient_targets(const Value& ys) {
+  Outputs targets;
+  for (const Value& y : ys.items()) targets.push_back(convert(y));
+  return targets;
+}
+
+GradientOptions gradient_options(const Args& a) {
+  return {.colocate_with_ops = a["colocateGradientsWithOps"].as_bool(),
+          .gate = a["gateGradients"].as_bool(),
+          .aggregation = to_aggregation(a["aggregationMethod"])};
+}
+
 namespace {
 
 Value public_gradients(Args& a) {
-  Outputs ys;
-  for (const Value& y : a["ys"].items()) ys.push_back(convert(y));
+  const Outputs ys = gradient_targets(a["ys"]);
   const Outputs xs = gradient_sources(a["xs"]);
   const std::string& unconnected = a["unconnectedGradients"].as_string();
   require(unconnected == "none" || unconnected == "zero", "unconnectedGradients must be 'none' or 'zero', but is '{}'",
           unconnected);
 
-  GradientOptions options{.name = a.name(),
-                          .colocate_with_ops = a["colocateGradientsWithOps"].as_bool(),
-                          .gate = a["gateGradients"].as_bool(),
-                          .aggregation = to_aggregation(a["aggregationMethod"])};
+  GradientOptions options = gradient_options(a);
+  options.name = a.name();
   if (a.has("stopGradients")) options.stop_gradients = gradient_sources(a["stopGradients"]);
   if (a.has("gradYs")) {
     for (const Value& weight : a["gradYs"].items()) {

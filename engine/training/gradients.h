@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "graph/api.h"
 #include "ops/indexed_slices.h"
 
 namespace sessile {
@@ -29,5 +30,9 @@ Gradients gradients(const Outputs& ys, const Outputs& xs, const GradientOptions&
 
 // The tensors to differentiate by, for one tensor or variable or a list of them.
 Outputs gradient_sources(const Value& xs);
+Outputs gradient_targets(const Value& ys);
+
+// From a call's `colocateGradientsWithOps`, `gateGradients` and `aggregationMethod`.
+GradientOptions gradient_options(const Args& a);
 
 }  // namespace sessile

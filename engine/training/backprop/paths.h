@@ -15,6 +15,9 @@ class Paths {
   // Whether a gradient that reaches `node` goes on to one of its inputs.
   bool passes(const Node& node) const { return has(node, kPasses); }
 
+  // Whether the ys depend on `node` differentiably, by a way that passes no stop.
+  bool reaches(const Node& node) const { return has(node, kSeen); }
+
   // Whether anything needs the gradient of `x`.
   bool wants(Output x) const;
 

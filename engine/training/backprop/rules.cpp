@@ -8,11 +8,19 @@
 namespace sessile {
 namespace {
 
-struct UserRules {
+constexpr const char* kGraphRulePrefix = "CustomGradient-";
+
+struct GraphRules {
   Dict functions;
 };
 
-Dict& user_rules() { return current_graph().extension<UserRules>().functions; }
+Dict& graph_rules() { return current_graph().extension<GraphRules>().functions; }
+
+Dict& global_rules() {
+  // Never destroyed, because the host may be gone by the time the program ends.
+  static Dict& rules = *new Dict;
+  return rules;
+}
 
 const std::string& rule_name(const Node& node) {
   const Value* other = node.attrs.find(kGradientOverride);
@@ -44,7 +52,8 @@ bool blocks_gradients(const Node& node) { return built_in_rule(node) == no_gradi
 
 Gradients apply_rule(Backward& b) {
   const std::string& name = rule_name(b.node);
-  if (const Value function = user_rules()[name]; !function.is_null()) return apply_user_rule(function, b);
+  const Value function = name.starts_with(kGraphRulePrefix) ? graph_rules()[name] : global_rules()[name];
+  if (!function.is_null()) return apply_user_rule(function, b);
   const auto rule = built_in_rule(b.node);
   if (rule == nullptr) {
     fail(ErrorKind::kLookup, "no gradient is defined for {}. To treat its result as a constant, use tf.stopGradient",
@@ -61,8 +70,20 @@ Gradients apply_rule(Backward& b) {
   return found;
 }
 
-void register_rule(std::string name, Value function) { user_rules().append(std::move(name), std::move(function)); }
+std::string add_graph_rule(Value function) {
+  // Imported nodes may name the rules of the graph that they came from, but those all have lower numbers.
+  std::string name = kGraphRulePrefix + to_text(current_graph().node_count());
+  graph_rules().append(name, std::move(function));
+  return name;
+}
 
-bool has_rule(std::string_view name) { return user_rules().find(name) != nullptr || find_op(name) != nullptr; }
+void add_global_rule(const std::string& name, const Value& function) {
+  const Op* op = find_op(name);
+  if (global_rules().find(name) != nullptr || (op != nullptr && op->def->gradient != nullptr)) {
+    fail(ErrorKind::kKey, "a gradient is registered under '{}' already", name);
+  }
+  add_root(function);
+  global_rules().append(name, function);
+}
 
 }  // namespace sessile

@@ -16,8 +16,9 @@ bool blocks_gradients(const Node& node);
 // One gradient for each input; a LookupError if the node has no rule.
 Gradients apply_rule(Backward& b);
 
-// Makes `function`, of an operation and the gradient of each of its outputs, a rule in the current graph.
-void register_rule(std::string name, Value function);
-bool has_rule(std::string_view name);
+// These make a rule of a function that takes an operation and the gradient of each of its outputs. A rule of the
+// current graph gets a new name, and one for every graph must bring one.
+std::string add_graph_rule(Value function);
+void add_global_rule(const std::string& name, const Value& function);
 
 }  // namespace sessile

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "control/tensor_array.h"
+#include "control/tensor_array_ops.h"
 #include "ops/registry.h"
 #include "training/backprop/rules.h"
 #include "training/backprop/sums.h"
