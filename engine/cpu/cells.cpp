@@ -93,12 +93,6 @@ uint64_t integer_result(ir::Primitive primitive, Integers integers, Cell a, Cell
   }
 }
 
-// As in WebAssembly: NaN wins, and -0 is below +0.
-double least(double a, double b) {
-  if (a == b) return std::signbit(a) ? a : b;
-  return a < b || std::isnan(a) ? a : b;
-}
-
 // For float32 too: rounding twice changes no sum, product, quotient or root, since a double has over twice the digits.
 double float_result(ir::Primitive primitive, double a, double b) {
   switch (primitive) {
@@ -147,9 +141,9 @@ double float_result(ir::Primitive primitive, double a, double b) {
     case kRemainder:
       return std::fmod(a, b);
     case kMin:
-      return least(a, b);
+      return b < a || std::isnan(b) ? b : a;
     case kMax:
-      return -least(-a, -b);
+      return a < b || std::isnan(b) ? b : a;
     case kPow:
       return std::pow(a, b);
     case kAtan2:

@@ -1,50 +1,199 @@
-// The Convolution kernel.
-#include "cpu/step.h"
-#include "cpu/window.h"
+// A convolution and its image's gradient, as products of patches with the packed filter.
+#include "cpu/convolution.h"
+
+#include <cstring>
+#include <numeric>
+
+#include "cpu/bands.h"
+#include "cpu/scratch.h"
 
 namespace sessile::cpu {
 namespace {
 
 using Pass = ir::Convolution::Pass;
 
-template <typename T>
-void convolve_directly(const ir::Convolution& convolution, const T* a, const T* b, T* result) {
-  const auto& [pass, window, in_channels, out_channels, groups] = convolution;
-  const size_t group_in = in_channels / groups;
-  const size_t group_out = out_channels / groups;
-  const int64_t sizes[] = {window.batch * output_pixels(window) * out_channels,
-                           window.batch * input_pixels(window) * in_channels,
-                           tap_count(window) * in_channels / groups * out_channels};
-  std::fill_n(result, sizes[static_cast<int>(pass)], 0);
-  for (int64_t image = 0; image < window.batch; ++image) {
-    for_each_patch(window, image, [&](const Patch& patch) {
-      patch.for_each_tap([&](size_t pixel, size_t tap) {
-        for (int64_t channel = 0; channel < in_channels; ++channel) {
-          const size_t first_out = channel / group_in * group_out;
-          const size_t x = pixel * in_channels + channel;
-          const size_t w = (tap * group_in + channel % group_in) * out_channels + first_out;
-          const size_t y = patch.output * out_channels + first_out;
-          for (size_t i = 0; i < group_out; ++i) {
-            if (pass == Pass::kForward) result[y + i] += a[x] * b[w + i];
-            if (pass == Pass::kImageGradient) result[x] += a[y + i] * b[w + i];
-            if (pass == Pass::kFilterGradient) result[w + i] += a[x] * b[y + i];
-          }
-        }
-      });
-    });
+constexpr int64_t kBandPixels = 512;
+constexpr int64_t kLeastBandPixels = 48;
+
+// One axis of a plain convolution that fills some of the result, using some of the filter's taps.
+struct Phase {
+  ir::Window::Axis axis;
+  int64_t first_result = 0, result_step = 1;
+  int64_t first_tap = 0, tap_step = 1;
+};
+
+// The pixels of the image that are alike modulo the stride get their gradient through the same taps, in reverse order.
+// Those that no tap reaches have no phase.
+std::vector<Phase> gradient_phases(const ir::Window::Axis& forward) {
+  const auto [input, output, size, stride, dilation, padding] = forward;
+  const int64_t divisor = std::gcd(stride, dilation);
+  const int64_t tap_step = stride / divisor;
+  std::vector<Phase> phases;
+  for (int64_t tap = size - 1; tap >= std::max<int64_t>(0, size - tap_step); --tap) {
+    const int64_t first = ((tap * dilation - padding) % stride + stride) % stride;
+    if (first >= input) continue;
+    const ir::Window::Axis axis{output,
+                                divide_up(input - first, stride),
+                                tap / tap_step + 1,
+                                1,
+                                dilation / divisor,
+                                (tap * dilation - padding - first) / stride};
+    phases.push_back({axis, first, stride, tap, -tap_step});
   }
+  return phases;
 }
 
-template <typename T>
-void convolve_as(const ir::Kernel& kernel, Buffers buffers) {
-  convolve_directly(std::get<ir::Convolution>(kernel.work), address_of<T>(kernel.inputs[0], buffers),
-                    address_of<T>(kernel.inputs[1], buffers), address_of<T>(kernel.outputs[0], buffers));
-}
+// The convolution of a phase of the rows and a phase of the columns.
+class Sweep {
+ public:
+  Sweep(const ir::Kernel& kernel, const Phase& down, const Phase& across)
+      : kernel_(kernel),
+        convolution_(std::get<ir::Convolution>(kernel.work)),
+        down_(down),
+        across_(across),
+        window_{convolution_.window.batch, down.axis, across.axis},
+        is_forward_(convolution_.pass == Pass::kForward),
+        bytes_(element_bytes(kernel.outputs[0].dtype)),
+        sources_((is_forward_ ? convolution_.in_channels : convolution_.out_channels) / convolution_.groups),
+        results_((is_forward_ ? convolution_.out_channels : convolution_.in_channels) / convolution_.groups),
+        is_shared_(
+            is_worth_sharing(cycles_of(convolution_) / static_cast<double>(down.result_step * across.result_step))),
+        bands_(window_, {sources_ * convolution_.groups * bytes_, sources_ * bytes_, sources_ * bytes_},
+               band_pixels()) {
+    const auto& [batch, rows, columns] = convolution_.window;
+    pixel_stride_ = results_ * convolution_.groups * bytes_;
+    row_stride_ = (is_forward_ ? columns.output : columns.input) * pixel_stride_;
+    image_stride_ = (is_forward_ ? rows.output : rows.input) * row_stride_;
+    c_rows_ = bands_.result_offsets(image_stride_, down.result_step * row_stride_, across.result_step * pixel_stride_);
+    a_rows_ = nested_offsets(bands_.window_rows(), across.axis.output, bands_.window_step());
+
+    // Without dilation, a whole row of taps is one run.
+    const int64_t taps_in_run = across.axis.dilation == 1 ? across.axis.size : 1;
+    segments_ = nested_offsets(bands_.tap_rows(), across.axis.size / taps_in_run, bands_.tap_step());
+    run_ = taps_in_run * sources_;
+    const DType dtype = kernel.outputs[0].dtype;
+    multiplier_ = Multiplier({dtype, static_cast<uint32_t>(results_), static_cast<uint32_t>(bytes_), run_});
+    group_bytes_ = packed_bytes(tap_count(window_) * sources_, results_, dtype);
+    scratch_ = Scratch(group_bytes_ * convolution_.groups, bands_.copy_bytes());
+  }
+
+  void run(Buffers buffers, Epilogue* epilogue) const {
+    pack_filter(address_of(kernel_.inputs[1], buffers));
+    for_each_task(bands_.count(), is_shared_, [&](uint32_t task, int thread) {
+      const Bands::Band band = bands_.band(task);
+      run_band(buffers, band, thread);
+      const uint32_t channels = results_ * convolution_.groups;
+      if (epilogue)
+        epilogue->run_range(buffers, band.first_pixel * channels, (band.first_pixel + band.pixels) * channels, thread);
+    });
+  }
+
+ private:
+  int64_t band_pixels() const {
+    const int64_t share = window_.batch * output_pixels(window_) / (2 * thread_count());
+    return is_shared_ ? std::clamp(share, kLeastBandPixels, kBandPixels) : kBandPixels;
+  }
+
+  void pack_filter(const std::byte* filter) const {
+    const auto& [pass, window, in_channels, out_channels, groups] = convolution_;
+    const int64_t tap_bytes = in_channels / groups * out_channels * bytes_;
+    Matrix matrix{nullptr, static_cast<uint32_t>(sources_), static_cast<uint32_t>(results_),
+                  static_cast<ptrdiff_t>(out_channels * bytes_), static_cast<ptrdiff_t>(bytes_)};
+    if (!is_forward_) std::swap(matrix.row_stride, matrix.column_stride);
+    const int64_t taps = tap_count(window_);
+    const bool is_shared = is_worth_sharing(static_cast<double>(group_bytes_ * groups) / 4);
+    for_each_task(groups * taps, is_shared, [&](uint32_t task, int) {
+      const int64_t group = task / taps;
+      const int64_t tap = task % taps;
+      const int64_t row = down_.first_tap + tap / across_.axis.size * down_.tap_step;
+      const int64_t column = across_.first_tap + tap % across_.axis.size * across_.tap_step;
+      Matrix part = matrix;
+      part.first = filter + ((row * window.columns.size + column) * tap_bytes + group * out_channels / groups * bytes_);
+      pack_panels(part, static_cast<int>(bytes_),
+                  scratch_.common() + (group * group_bytes_ + tap * sources_ * kPanelBytes),
+                  taps * sources_ * kPanelBytes);
+    });
+  }
+
+  void run_band(Buffers buffers, const Bands::Band& band, int thread) const {
+    const int64_t row = down_.first_result + band.row * down_.result_step;
+    std::byte* result = address_of(kernel_.outputs[0], buffers) +
+                        (band.image * image_stride_ + row * row_stride_ + across_.first_result * pixel_stride_);
+    std::byte* copy = scratch_.of_thread(thread);
+    for (int64_t group = 0; group < convolution_.groups; ++group) {
+      bands_.copy(band, address_of(kernel_.inputs[0], buffers) + group * sources_ * bytes_, copy);
+      multiplier_.run({copy, a_rows_.data(), segments_.data(), static_cast<uint32_t>(segments_.size()), run_,
+                       scratch_.common() + group * group_bytes_, result + group * results_ * bytes_, c_rows_.data()},
+                      band.pixels, results_, thread);
+    }
+  }
+
+  const ir::Kernel& kernel_;
+  const ir::Convolution& convolution_;
+  Phase down_, across_;
+  ir::Window window_;
+  bool is_forward_;
+  int64_t bytes_;
+  int64_t sources_, results_;  // Channels of a group.
+  bool is_shared_;
+  Bands bands_;
+  int64_t pixel_stride_, row_stride_, image_stride_;  // Of the result, in bytes.
+  Offsets a_rows_, c_rows_, segments_;
+  uint32_t run_;
+  Multiplier multiplier_;
+  int64_t group_bytes_;  // Of the packed filter.
+  Scratch scratch_;
+};
+
+class ImagePass final : public Step {
+ public:
+  explicit ImagePass(const ir::Kernel& kernel) : kernel_(kernel), convolution_(std::get<ir::Convolution>(kernel.work)) {
+    const auto& [pass, window, in_channels, out_channels, groups] = convolution_;
+    const bool is_forward = pass == Pass::kForward;
+    image_size_ = is_forward ? output_pixels(window) * out_channels : input_pixels(window) * in_channels;
+    if (is_depthwise(convolution_)) return;
+    int64_t reached = 0;
+    for (const Phase& down : is_forward ? std::vector{Phase{window.rows}} : gradient_phases(window.rows)) {
+      for (const Phase& across : is_forward ? std::vector{Phase{window.columns}} : gradient_phases(window.columns)) {
+        sweeps_.push_back(std::make_unique<Sweep>(kernel, down, across));
+        reached += down.axis.output * across.axis.output;
+      }
+    }
+    has_gaps_ = !is_forward && reached < input_pixels(window);
+  }
+
+  void run(Buffers buffers) override {
+    std::byte* result = address_of(kernel_.outputs[0], buffers);
+    const size_t image_bytes = image_size_ * element_bytes(kernel_.outputs[0].dtype);
+    if (has_gaps_) std::memset(result, 0, convolution_.window.batch * image_bytes);
+    for (const auto& sweep : sweeps_) sweep->run(buffers, epilogue_);
+    if (!is_depthwise(convolution_)) return;
+    for_each_task(convolution_.window.batch, is_worth_sharing(cycles_of(convolution_)),
+                  [&](uint32_t image, int thread) {
+                    std::memset(result + image * image_bytes, 0, image_bytes);
+                    accumulate_depthwise(kernel_, buffers, image, result);
+                    if (epilogue_)
+                      epilogue_->run_range(buffers, image * image_size_, (image + 1) * image_size_, thread);
+                  });
+  }
+
+  // With several phases, no stretch of the result is finished until the last.
+  Epilogue** epilogue_slot() override { return sweeps_.size() <= 1 && !has_gaps_ ? &epilogue_ : nullptr; }
+
+ private:
+  const ir::Kernel& kernel_;
+  const ir::Convolution& convolution_;
+  uint32_t image_size_;  // Of the result.
+  std::vector<std::unique_ptr<Sweep>> sweeps_;
+  bool has_gaps_ = false;
+  Epilogue* epilogue_ = nullptr;
+};
 
 }  // namespace
 
-void convolve(const ir::Kernel& kernel, Buffers buffers) {
-  (kernel.outputs[0].dtype == kFloat32 ? convolve_as<float> : convolve_as<double>)(kernel, buffers);
+std::unique_ptr<Step> prepare_convolution(const ir::Kernel& kernel) {
+  if (std::get<ir::Convolution>(kernel.work).pass == Pass::kFilterGradient) return prepare_filter_gradient(kernel);
+  return std::make_unique<ImagePass>(kernel);
 }
 
 }  // namespace sessile::cpu

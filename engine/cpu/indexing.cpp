@@ -4,6 +4,7 @@
 
 #include "cpu/cells.h"
 #include "cpu/step.h"
+#include "cpu/vector.h"
 
 namespace sessile::cpu {
 namespace {
@@ -16,10 +17,7 @@ void copy_row(std::byte* to, const std::byte* from, size_t bytes) {
 }
 
 void combine_row(ir::Combine combine, DType dtype, std::byte* row, const std::byte* update, size_t size) {
-  if (combine == ir::Combine::kAdd && dtype == kFloat32) {  // The gradient of an embedding.
-    for (size_t i = 0; i < size; ++i) reinterpret_cast<float*>(row)[i] += reinterpret_cast<const float*>(update)[i];
-    return;
-  }
+  if (combine == ir::Combine::kAdd && is_floating(dtype)) return add_to(dtype, row, update, size);
   const int bytes = element_bytes(dtype);
   if (combine == ir::Combine::kReplace) return copy_row(row, update, size * bytes);
   const Arithmetic operation{primitive_of(combine, dtype), dtype, dtype};

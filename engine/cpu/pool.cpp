@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "cpu/step.h"
+#include "cpu/threads.h"
 #include "cpu/vector.h"
 #include "cpu/window.h"
 
@@ -79,7 +80,9 @@ class Pooling {
 template <typename T>
 void pool_as(const ir::Kernel& kernel, Buffers buffers) {
   const Pooling<T> pooling(kernel, buffers);
-  for (int64_t image = 0; image < std::get<ir::Pool>(kernel.work).window.batch; ++image) pooling.run(image);
+  const auto& [pass, window, channels] = std::get<ir::Pool>(kernel.work);
+  const double cycles = static_cast<double>(window.batch * output_pixels(window) * channels) * tap_count(window);
+  for_each_task(window.batch, is_worth_sharing(cycles), [&](uint32_t image, int) { pooling.run(image); });
 }
 
 }  // namespace

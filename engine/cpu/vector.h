@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include "core/dtype.h"
+
 namespace sessile::cpu {
 
 inline constexpr int kVectorBytes = 16;
@@ -40,5 +42,8 @@ template <typename T>
 Vector<T> splat(T value) {
   return value - Vector<T>{};
 }
+
+// sum[i] += terms[i], for float32 or float64.
+void add_to(DType dtype, std::byte* sum, const std::byte* terms, size_t count);
 
 }  // namespace sessile::cpu

@@ -1,0 +1,232 @@
+#include "cpu/emit/expand.h"
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "cpu/cells.h"
+
+namespace sessile::cpu {
+namespace {
+
+using enum ir::Primitive;
+using Program = std::vector<ir::Instruction>;
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+
+// The program being written. Expansion runs on one thread, and this lets a value be a bare index.
+Program* program = nullptr;
+
+struct Scalar {
+  int32_t index;
+
+  DType dtype() const { return (*program)[index].dtype; }
+};
+
+Scalar append(const ir::Instruction& instruction) {
+  program->push_back(instruction);
+  return {static_cast<int32_t>(program->size()) - 1};
+}
+
+Scalar like(Scalar model, double value) { return append({kLiteral, model.dtype(), {}, cell_of(value, model.dtype())}); }
+Scalar convert(ir::Primitive primitive, Scalar x, DType dtype) { return append({primitive, dtype, {x.index}}); }
+Scalar map(ir::Primitive primitive, Scalar x) { return convert(primitive, x, x.dtype()); }
+Scalar map(ir::Primitive primitive, Scalar a, Scalar b) {
+  return append({primitive, ir::is_comparison(primitive) ? kBool : a.dtype(), {a.index, b.index}});
+}
+Scalar map(ir::Primitive primitive, Scalar a, double b) { return map(primitive, a, like(a, b)); }
+Scalar select(Scalar condition, Scalar a, Scalar b) {
+  return append({kSelect, a.dtype(), {condition.index, a.index, b.index}});
+}
+Scalar select(Scalar condition, double a, Scalar b) { return select(condition, like(b, a), b); }
+
+Scalar operator+(Scalar a, auto b) { return map(kAdd, a, b); }
+Scalar operator-(Scalar a, auto b) { return map(kSubtract, a, b); }
+Scalar operator*(Scalar a, auto b) { return map(kMultiply, a, b); }
+Scalar operator/(Scalar a, Scalar b) { return map(kDivide, a, b); }
+Scalar operator<(Scalar a, double b) { return map(kLess, a, b); }
+Scalar operator>(Scalar a, double b) { return map(kLess, like(a, b), a); }
+Scalar operator&(Scalar a, Scalar b) { return map(kAnd, a, b); }
+Scalar operator|(Scalar a, Scalar b) { return map(kOr, a, b); }
+Scalar is(Scalar a, double b) { return map(kEqual, a, b); }
+Scalar clamp(Scalar x, double least, double greatest) { return map(kMin, map(kMax, x, least), greatest); }
+
+struct Format {
+  DType bits;
+  int mantissa, bias;
+  int exp_terms, log_terms;  // Enough of each series for half a unit in the last place.
+  double ln2_high, ln2_low;  // The first is short, so that its product with any exponent is exact.
+};
+
+const Format& format_of(Scalar x) {
+  static constexpr Format kSingle{kInt32, 23, 127, 7, 4, 0x1.62e4p-1, 1.4286068203094173e-6};
+  static constexpr Format kDouble{kInt64, 52, 1023, 13, 10, 0x1.62e42feep-1, 1.9082149292705877e-10};
+  return x.dtype() == kFloat32 ? kSingle : kDouble;
+}
+
+Scalar bits_of(Scalar x) { return convert(kBitcast, x, format_of(x).bits); }
+Scalar sign_bit(Scalar x) { return bits_of(x) & bits_of(like(x, -0.0)); }
+Scalar with_sign(Scalar magnitude, Scalar sign) {
+  return convert(kBitcast, bits_of(magnitude) | sign, magnitude.dtype());
+}
+
+// x = n ln 2 + r, where r is at most half of ln 2 in size.
+struct Exponential {
+  explicit Exponential(Scalar x) : format(format_of(x)) {
+    // Adding this rounds to an integer, and leaves that integer in the low bits.
+    const Scalar shifter = like(x, std::ldexp(1.5, format.mantissa));
+    const Scalar shifted = x * std::numbers::log2e + shifter;
+    const Scalar whole = shifted - shifter;
+    const Scalar r = x - whole * format.ln2_high - whole * format.ln2_low;
+    n = bits_of(shifted) - bits_of(shifter);
+
+    double coefficient = 1;
+    for (int k = 2; k <= format.exp_terms; ++k) coefficient /= k;
+    Scalar series = like(x, coefficient);
+    for (int k = format.exp_terms; k > 2; --k) series = series * r + (coefficient *= k);
+    expm1_of_r = r + r * r * series;
+  }
+
+  Scalar two_to(Scalar power) const {
+    return convert(kBitcast, map(kShiftLeft, power + format.bias, format.mantissa), expm1_of_r.dtype());
+  }
+
+  const Format& format;
+  Scalar n{};
+  Scalar expm1_of_r{};
+};
+
+double overflow_point(const Format& format) { return (format.bias + 1.25) * std::numbers::ln2; }
+
+Scalar exp(Scalar x) {
+  const Format& format = format_of(x);
+  const double underflow_point = -(format.bias + format.mantissa + 1) * std::numbers::ln2;
+  const Exponential parts(clamp(x, underflow_point, overflow_point(format)));
+  // Two factors reach the subnormal numbers. An exact zero spares the processor its slow path for an underflow.
+  const Scalar half = map(kShiftRight, parts.n, 1);
+  return (parts.expm1_of_r + 1) * parts.two_to(half) * select(x < underflow_point, 0, parts.two_to(parts.n - half));
+}
+
+// Below this, e^x is lost beside 1 in either format.
+constexpr double kNegligibleExponent = -40;
+
+Scalar expm1(Scalar x) {
+  const Exponential parts(clamp(x, kNegligibleExponent, overflow_point(format_of(x))));
+  const Scalar half_scale = parts.two_to(parts.n - 1);  // The whole might overflow when the result does not.
+  return select(map(kAbs, x) < 0x1p-60, x, (half_scale * parts.expm1_of_r + (half_scale - 0.5)) * 2);
+}
+
+Scalar tanh(Scalar x) {
+  const Exponential parts(map(kMin, map(kAbs, x) * 2, -kNegligibleExponent));
+  const Scalar scale = parts.two_to(parts.n);
+  const Scalar grown = scale * parts.expm1_of_r + (scale - 1);
+  return with_sign(grown / (grown + 2), sign_bit(x));
+}
+
+// x = 2^e (1 + f) with 1 + f near 1, and log(1 + f) = 2 atanh(s) for s = f / (2 + f).
+Scalar log(Scalar x) {
+  const Format& format = format_of(x);
+  const Scalar is_subnormal = x < std::ldexp(1, 1 - format.bias);
+  const Scalar bits = bits_of(x * select(is_subnormal, std::ldexp(1, format.mantissa), like(x, 1)));
+  const Scalar power = map(kShiftRight, bits - bits_of(like(x, std::numbers::sqrt2 / 2)), format.mantissa);
+  const Scalar f = convert(kBitcast, bits - map(kShiftLeft, power, format.mantissa), x.dtype()) - 1;
+  const Scalar e =
+      convert(kCast, convert(kCast, power, kInt32), x.dtype()) - select(is_subnormal, format.mantissa, like(x, 0));
+
+  const Scalar s = f / (f + 2);
+  const Scalar square = s * s;
+  Scalar series = square * (2.0 / (2 * format.log_terms + 1));
+  for (int k = format.log_terms - 1; k > 0; --k) series = (series + 2.0 / (2 * k + 1)) * square;
+  const Scalar result = e * format.ln2_high + (f - (s * (f - series) - e * format.ln2_low));
+  const Scalar special = select(is(x, 0), -kInfinity, select(x < 0, kNaN, x));
+  return select((x > 0) & (x < kInfinity), result, special);
+}
+
+// The quotient makes up for the rounding of 1 + x.
+Scalar log1p(Scalar x) {
+  const Scalar sum = x + 1;
+  return select(is(sum, 1) | is(sum, kInfinity), x, log(sum) * (x / (sum - 1)));
+}
+
+Scalar hypot(Scalar a, Scalar b) {
+  const int bias = format_of(a).bias;
+  const double limit = std::ldexp(1, bias * 2 / 5);
+  const double factor = std::ldexp(1, bias * 7 / 10);
+  const Scalar x = map(kAbs, a);
+  const Scalar y = map(kAbs, b);
+  const Scalar size = x + y;
+  const Scalar scale = select(size > limit, 1 / factor, select(size < 1 / limit, factor, like(x, 1)));
+  const Scalar scaled_x = x * scale;
+  const Scalar scaled_y = y * scale;
+  const Scalar root = map(kSqrt, scaled_x * scaled_x + scaled_y * scaled_y) / scale;
+  return select(is(x, kInfinity) | is(y, kInfinity), kInfinity, root);
+}
+
+// For float32, whose every digit survives the round trip through a float64 logarithm.
+Scalar pow(Scalar base, Scalar exponent) {
+  const Scalar size = map(kAbs, base);
+  const Scalar logarithm = log(convert(kCast, size, kFloat64)) * convert(kCast, exponent, kFloat64);
+  const Scalar magnitude = select(is(size, 1), 1, convert(kCast, exp(logarithm), kFloat32));
+  const auto is_whole = [](Scalar x) { return map(kEqual, map(kFloor, x), x); };
+  const Scalar sign =
+      select(is_whole(exponent) & map(kNot, is_whole(exponent * 0.5)), sign_bit(base), bits_of(like(base, 0)));
+  const Scalar has_no_root = (base < 0) & (size < kInfinity) & map(kNot, is_whole(exponent));
+  return select(is(exponent, 0), 1, select(has_no_root, kNaN, with_sign(magnitude, sign)));
+}
+
+// For up to 32 bits, where the float64 quotient truncates to the right integer.
+Scalar divide_integers(ir::Primitive primitive, Scalar a, Scalar b) {
+  Scalar quotient = convert(kCast, convert(kCast, a, kFloat64) / convert(kCast, b, kFloat64), a.dtype());
+  if (!is_unsigned(a.dtype())) quotient = select(is(b, -1), map(kNegate, a), quotient);  // This one wraps.
+  return select(is(b, 0), 0, primitive == kDivide ? quotient : a - quotient * b);
+}
+
+Scalar rewrite(const ir::Instruction& instruction) {
+  const Scalar a{instruction.operands[0]};
+  const Scalar b{instruction.operands[1]};
+  switch (instruction.primitive) {
+    case kExp:
+      return exp(a);
+    case kExpm1:
+      return expm1(a);
+    case kTanh:
+      return tanh(a);
+    case kLog:
+      return log(a);
+    case kLog1p:
+      return log1p(a);
+    case kHypot:
+      return hypot(a, b);
+    case kPow:
+      if (instruction.dtype == kFloat32) return pow(a, b);
+      break;
+    case kDivide:
+    case kRemainder:
+      if (is_integer(instruction.dtype) && element_bytes(instruction.dtype) <= 4) {
+        return divide_integers(instruction.primitive, a, b);
+      }
+      break;
+    default:
+      break;
+  }
+  return append(instruction);
+}
+
+}  // namespace
+
+ir::Loop expand(const ir::Loop& loop) {
+  ir::Loop expanded{loop.extents, loop.reduced, {}, loop.stores};
+  program = &expanded.code;
+  std::vector<int32_t> renamed;
+  for (ir::Instruction instruction : loop.code) {
+    for (int i = 0; i < ir::arity(instruction.primitive); ++i)
+      instruction.operands[i] = renamed[instruction.operands[i]];
+    renamed.push_back(rewrite(instruction).index);
+  }
+  for (ir::Loop::Store& store : expanded.stores) store.value = renamed[store.value];
+  program = nullptr;
+  return expanded;
+}
+
+}  // namespace sessile::cpu

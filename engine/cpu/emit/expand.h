@@ -1,0 +1,11 @@
+// Rewrites primitives that have no vector instruction in terms of those that do.
+#pragma once
+
+#include "ir/kernel.h"
+
+namespace sessile::cpu {
+
+// Results stay within four units in the last place, and keep infinities, NaN and subnormal numbers.
+ir::Loop expand(const ir::Loop& loop);
+
+}  // namespace sessile::cpu

@@ -1,0 +1,205 @@
+#include "cpu/emit/loop_code.h"
+
+#include <algorithm>
+
+namespace sessile::cpu {
+namespace {
+
+using ir::Combine;
+using ir::Primitive;
+using Reduced = LoopForm::Reduced;
+
+constexpr Local kRows = 1;
+constexpr Local kColumns = 2;
+
+// What a value changes with. Each is computed in the outermost loop that it can be.
+enum Variation : uint8_t { kByNothing = 0, kByRow = 1, kByColumn = 2, kByBoth = 3 };
+
+constexpr int kMaxQuads = 4;
+
+class LoopWriter {
+ public:
+  explicit LoopWriter(const LoopForm& form) : form_(form), loop_(form.loop) {
+    for (size_t i = 0; i < form.streams.size(); ++i) streams_.emplace_back(code_, form.streams[i], static_cast<int>(i));
+    for (const ir::Instruction& instruction : loop_.code) variations_.push_back(variation_of(instruction));
+    for (auto& values : values_) values.resize(loop_.code.size());
+    for (auto& totals : totals_) totals.resize(loop_.stores.size());
+    quads_ = choose_quads();
+  }
+
+  std::string write() {
+    rewind();
+    compute(kByNothing, {});
+    form_.reduced == Reduced::kRows ? write_rows_inside() : write_columns_inside();
+    return code_.body();
+  }
+
+ private:
+  Variation variation_of(const ir::Instruction& instruction) const {
+    int variation = kByNothing;
+    if (instruction.primitive == Primitive::kLoad) {
+      const Stream& stream = form_.streams[form_.inputs[instruction.operands[0]].stream];
+      variation = (stream.moves_by_row ? kByRow : 0) | (stream.spacing != Stream::Spacing::kNone ? kByColumn : 0);
+    }
+    for (int i = 0; i < ir::arity(instruction.primitive); ++i) variation |= variations_[instruction.operands[i]];
+    return Variation(variation);
+  }
+
+  // A short body is repeated, to hide the latency of a reduction and the cost of the loop.
+  int choose_quads() const {
+    int weight = 0;
+    for (size_t i = 0; i < loop_.code.size(); ++i) {
+      if ((variations_[i] & kByColumn) != 0) weight += half_count(loop_.code[i].dtype);
+    }
+    if (form_.reduced == Reduced::kNothing) return weight <= 8 ? 2 : 1;
+    if (weight <= 12 && loop_.stores.size() <= 2) return kMaxQuads;
+    return weight <= 64 ? 2 : 1;
+  }
+
+  void write_columns_inside() {
+    code_.begin(Op::kLoop);
+    rewind();
+    compute(kByRow, {});
+    start_totals(quads_);
+    for_columns(StreamCode::kCursor, [&](int quads, std::optional<Local> limit) {
+      for (int index = 0; index < quads; ++index) {
+        compute(kByColumn, {index, limit});
+        finish_quad({index, limit});
+      }
+    });
+    for (size_t i = 0; i < loop_.stores.size(); ++i) {
+      if (!reduces(i)) continue;
+      Lanes total = totals_[0][i];
+      for (int index = 1; index < quads_; ++index) total = code_.compute(combiner(i), total, totals_[index][i]);
+      stream_of(form_.outputs[i]).store_first_lane(form_.outputs[i].part, code_.fold(combiner(i), total));
+    }
+    for (StreamCode& stream : streams_) stream.advance_row(StreamCode::kStart);
+    code_.count_down(kRows);
+  }
+
+  void write_rows_inside() {
+    for_columns(StreamCode::kStart, [&](int quads, std::optional<Local> limit) {
+      rewind();
+      for (int index = 0; index < quads; ++index) compute(kByColumn, {index, limit});
+      start_totals(quads);
+      code_.get(kRows);
+      const Local rows_left = code_.keep_integer();
+      code_.begin(Op::kLoop);
+      compute(kByRow, {});
+      for (int index = 0; index < quads; ++index) finish_quad({index, limit});
+      for (StreamCode& stream : streams_) stream.advance_row(StreamCode::kCursor);
+      code_.count_down(rows_left);
+      for (int index = 0; index < quads; ++index) store({index, limit}, true);
+    });
+  }
+
+  // Two loops: over `quads_` whole quads at a time, then over single quads that may be cut short.
+  template <typename Body>
+  void for_columns(StreamCode::Pointer pointer, Body body) {
+    code_.get(kColumns);
+    const Local left = code_.keep_integer();
+    for (const bool is_whole : {true, false}) {
+      const int quads = is_whole ? quads_ : 1;
+      const int too_few = is_whole ? quads * kLaneCount - 1 : 0;
+      code_.get(left).integer(too_few).op(Op::kGreater).begin(Op::kIf).begin(Op::kLoop);
+      body(quads, is_whole ? std::nullopt : std::optional(left));
+      for (StreamCode& stream : streams_) stream.advance_columns(pointer, quads * kLaneCount);
+      code_.count_down(left, quads * kLaneCount, too_few).end();
+    }
+  }
+
+  void rewind() {
+    for (StreamCode& stream : streams_) stream.rewind();
+  }
+
+  void compute(Variation variation, Quad quad) {
+    for (size_t i = 0; i < loop_.code.size(); ++i) {
+      if (variations_[i] == variation) values_[quad.index][i] = evaluate(loop_.code[i], quad);
+    }
+  }
+
+  Lanes evaluate(const ir::Instruction& instruction, Quad quad) {
+    const auto& [primitive, dtype, operands, bits] = instruction;
+    if (primitive == Primitive::kLiteral) return code_.literal(dtype, bits);
+    if (primitive == Primitive::kLoad) {
+      const LoopForm::Place place = form_.inputs[operands[0]];
+      return stream_of(place).load(quad, place.part);
+    }
+    const Lanes& first = value(operands[0], quad);
+    if (primitive == Primitive::kSelect) return code_.select(first, value(operands[1], quad), value(operands[2], quad));
+    return code_.compute(primitive, dtype, first, value(operands[ir::arity(primitive) - 1], quad));
+  }
+
+  const Lanes& value(int32_t instruction, Quad quad) const {
+    return values_[(variations_[instruction] & kByColumn) != 0 ? quad.index : 0][instruction];
+  }
+
+  void start_totals(int quads) {
+    for (size_t i = 0; i < loop_.stores.size(); ++i) {
+      for (int index = 0; index < quads && reduces(i); ++index) totals_[index][i] = code_.variable(identity(i));
+    }
+  }
+
+  // The work of the innermost loop.
+  void finish_quad(Quad quad) {
+    compute(kByBoth, quad);
+    store(quad, false);
+    for (size_t i = 0; i < loop_.stores.size(); ++i) {
+      if (!reduces(i)) continue;
+      Lanes term = value(loop_.stores[i].value, quad);
+      if (quad.limit && form_.reduced == Reduced::kColumns) {
+        const Lanes is_inside = code_.compute(Primitive::kLess, code_.lane_numbers(), code_.spread(*quad.limit));
+        term = code_.select(is_inside, term, identity(i));
+      }
+      const Lanes& total = totals_[quad.index][i];
+      code_.assign(total, code_.compute(combiner(i), total, term));
+    }
+  }
+
+  // Writes either the totals or the other outputs.
+  void store(Quad quad, bool totals) {
+    const auto result = [&](size_t i) { return totals ? totals_[quad.index][i] : value(loop_.stores[i].value, quad); };
+    for (size_t i = 0; i < loop_.stores.size(); ++i) {
+      if (reduces(i) != totals) continue;
+      const LoopForm::Place place = form_.outputs[i];
+      const std::optional<size_t> partner = partner_of(i);
+      if (!partner) {
+        stream_of(place).store(quad, place.part, result(i));
+      } else if (place.part == 0) {
+        stream_of(place).store_pairs(quad, result(i), result(*partner));
+      }
+    }
+  }
+
+  // The output that fills the gaps between this one's elements.
+  std::optional<size_t> partner_of(size_t output) const {
+    const auto [stream, part] = form_.outputs[output];
+    for (size_t i = 0; i < form_.outputs.size(); ++i) {
+      if (form_.outputs[i].stream == stream && form_.outputs[i].part != part && reduces(i) == reduces(output)) return i;
+    }
+    return std::nullopt;
+  }
+
+  StreamCode& stream_of(LoopForm::Place place) { return streams_[place.stream]; }
+  bool reduces(size_t output) const { return loop_.stores[output].combine != Combine::kReplace; }
+  DType dtype_of(size_t output) const { return loop_.code[loop_.stores[output].value].dtype; }
+  Primitive combiner(size_t output) const { return primitive_of(loop_.stores[output].combine, dtype_of(output)); }
+  Lanes identity(size_t output) {
+    return code_.literal(dtype_of(output), identity_of(loop_.stores[output].combine, dtype_of(output)));
+  }
+
+  const LoopForm& form_;
+  const ir::Loop& loop_;
+  LaneAssembler code_;
+  std::vector<StreamCode> streams_;
+  std::vector<Variation> variations_;
+  std::array<std::vector<Lanes>, kMaxQuads> values_;  // Of each instruction.
+  std::array<std::vector<Lanes>, kMaxQuads> totals_;  // Of each output.
+  int quads_;
+};
+
+}  // namespace
+
+std::string loop_code(const LoopForm& form) { return LoopWriter(form).write(); }
+
+}  // namespace sessile::cpu

@@ -1,0 +1,149 @@
+#include "cpu/emit/panel_code.h"
+
+#include "cpu/emit/assembler.h"
+#include "cpu/emit/routine.h"
+#include "cpu/vector.h"
+
+namespace sessile::cpu {
+namespace {
+
+// Eight sums in flight keep two multiply-add units busy. More do not fit in x86-64's registers.
+constexpr int kTileRows = 4;
+constexpr int kMaxVectors = kPanelBytes / kVectorBytes;
+constexpr int kUnrolled = 8;
+
+constexpr Local kArguments = 0;
+constexpr Local kRowsLeft = 1;
+
+class PanelWriter {
+ public:
+  explicit PanelWriter(const PanelForm& form)
+      : form_(form),
+        bytes_(element_bytes(form.dtype)),
+        lanes_(kVectorBytes / bytes_),
+        vectors_((form.columns + lanes_ - 1) / lanes_) {
+    for (auto& row : sums_) {
+      for (Local& sum : row) sum = code_.new_vector();
+    }
+  }
+
+  std::string write() {
+    const Local a_rows = code_.argument(offsetof(PanelArguments, a_rows));
+    const Local c_rows = code_.argument(offsetof(PanelArguments, c_rows));
+    code_.begin(Op::kLoop);
+    for_each_sum([&](int, int, Local sum) { code_.vector(0, 0).set(sum); });
+    multiply(row_addresses(offsetof(PanelArguments, a), a_rows));
+    store(row_addresses(offsetof(PanelArguments, c), c_rows));
+    code_.increase(a_rows, kTileRows * sizeof(uint32_t)).increase(c_rows, kTileRows * sizeof(uint32_t));
+    code_.count_down(kRowsLeft, kTileRows);
+    return code_.body();
+  }
+
+ private:
+  using Rows = std::array<Local, kTileRows>;
+
+  // Read where it is needed, so that it holds no register in the innermost loop.
+  Local read(uint32_t argument) {
+    code_.get(kArguments).load_word(argument);
+    return code_.keep_integer();
+  }
+
+  // Rows past the end repeat the last one.
+  Rows row_addresses(uint32_t base_argument, Local table) {
+    const Local base = read(base_argument);
+    Rows rows;
+    for (int row = 0; row < kTileRows; ++row) {
+      row == 0 ? code_.integer(0) : code_.clamp_below(row, kRowsLeft);
+      code_.integer(sizeof(uint32_t)).op(Op::kMultiply).get(table).op(Op::kAdd).load_word(0).get(base).op(Op::kAdd);
+      rows[row] = code_.keep_integer();
+    }
+    return rows;
+  }
+
+  void multiply(const Rows& starts) {
+    panel_ = read(offsetof(PanelArguments, panel));
+    const Local segment = read(offsetof(PanelArguments, segments));
+    const Local segments_left = read(offsetof(PanelArguments, segment_count));
+    code_.begin(Op::kLoop).get(segment).load_word(0);
+    const Local offset = code_.keep_integer();
+    for (int row = 0; row < kTileRows; ++row) {
+      code_.get(starts[row]).get(offset).op(Op::kAdd);
+      a_[row] = code_.keep_integer();
+    }
+    if (form_.known_run != 0) {
+      multiply_steps(form_.known_run);
+    } else {
+      const Local left = read(offsetof(PanelArguments, run));
+      for (const int steps : {kUnrolled, 1}) {
+        code_.get(left).integer(steps - 1).op(Op::kGreater).begin(Op::kIf).begin(Op::kLoop);
+        multiply_steps(steps);
+        for (const Local a : a_) code_.increase(a, static_cast<int32_t>(steps * form_.depth_step));
+        code_.count_down(left, steps, steps - 1).end();
+      }
+    }
+    code_.increase(segment, sizeof(uint32_t)).count_down(segments_left);
+  }
+
+  void multiply_steps(uint32_t steps) {
+    for (uint32_t step = 0; step < steps; ++step) {
+      for (int vector = 0; vector < vectors_; ++vector) {
+        code_.get(panel_).memory(Simd::kLoad, step * kPanelBytes + vector * kVectorBytes).set(b_[vector]);
+      }
+      for_each_sum([&](int row, int vector, Local sum) {
+        if (vector == 0) code_.get(a_[row]).memory(sized(Simd::kLoadSplat, bytes_), step * form_.depth_step).set(x_);
+        code_.get(x_).get(b_[vector]);
+        if (has_relaxed_simd()) {
+          code_.get(sum).simd(pick(Simd::kRelaxedMultiplyAddFloat32, Simd::kRelaxedMultiplyAddFloat64));
+        } else {
+          code_.simd(pick(Simd::kMultiplyFloat32, Simd::kMultiplyFloat64)).get(sum).simd(add());
+        }
+        code_.set(sum);
+      });
+    }
+    code_.increase(panel_, static_cast<int32_t>(steps * kPanelBytes));
+  }
+
+  // All loads come first, so that a repeated row is added to only once.
+  void store(const Rows& c) {
+    code_.get(kArguments).load_word(offsetof(PanelArguments, accumulates)).begin(Op::kIf);
+    for_each_sum([&](int row, int vector, Local sum) {
+      code_.get(c[row]).memory(Simd::kLoad, vector * kVectorBytes).get(sum).simd(add()).set(sum);
+    });
+    code_.end();
+    for_each_sum([&](int row, int vector, Local sum) {
+      const int lanes = static_cast<int>(form_.columns) - vector * lanes_;
+      if (lanes >= lanes_) code_.get(c[row]).get(sum).memory(Simd::kStore, vector * kVectorBytes);
+      for (int lane = 0; lane < lanes && lanes < lanes_; ++lane) {
+        code_.get(c[row]).get(sum);
+        code_.memory_lane(sized(Simd::kStoreLane, bytes_), vector * kVectorBytes + lane * bytes_, lane);
+      }
+    });
+  }
+
+  template <typename Visitor>
+  void for_each_sum(Visitor visit) {
+    for (int row = 0; row < kTileRows; ++row) {
+      for (int vector = 0; vector < vectors_; ++vector) visit(row, vector, sums_[row][vector]);
+    }
+  }
+
+  Simd pick(Simd for_float32, Simd for_float64) const { return form_.dtype == kFloat32 ? for_float32 : for_float64; }
+  Simd add() const { return pick(Simd::kAddFloat32, Simd::kAddFloat64); }
+
+  const PanelForm& form_;
+  int bytes_;
+  int lanes_;
+  int vectors_;
+  Assembler code_;
+  Local sums_[kTileRows][kMaxVectors];
+  Local b_[kMaxVectors] = {code_.new_vector(), code_.new_vector()};
+  Local x_ = code_.new_vector();  // An element of A, in every lane.
+  Rows a_{};
+  Local panel_ = 0;
+};
+
+}  // namespace
+
+std::string panel_code(const PanelForm& form) { return PanelWriter(form).write(); }
+
+}  // namespace sessile::cpu

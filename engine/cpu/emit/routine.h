@@ -1,0 +1,55 @@
+// Generated functions, installed in the function table of each thread that calls them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cpu/threads.h"
+
+namespace sessile::cpu {
+
+// A native build can write routines, but has nothing to run them with.
+#ifdef __EMSCRIPTEN__
+inline constexpr bool kRunsRoutines = true;
+#else
+inline constexpr bool kRunsRoutines = false;
+#endif
+
+// Whether the host has relaxed SIMD, whose multiply-add the matrix product then uses.
+bool has_relaxed_simd();
+
+class Routine {
+ public:
+  Routine() = default;
+
+  // Equal bodies share one function, from a bounded cache. It cannot be called before `seal`.
+  explicit Routine(const std::string& body);
+
+  // Makes one module of the routines that are new since the last call: each module costs more than most routines do.
+  static void seal();
+
+  void operator()(int thread, const void* arguments, uint32_t rows, uint32_t columns) const {
+    if (!module_->is_installed[thread]) module_->install(thread);
+    reinterpret_cast<void (*)(const void*, uint32_t, uint32_t)>(slot_)(arguments, rows, columns);
+  }
+
+ private:
+  struct Module {
+    ~Module();
+    void install(int thread);
+
+    std::string bytes;  // The bodies alone, until it is sealed.
+    std::vector<uintptr_t> slots;
+    std::array<bool, kMaxThreads> is_installed{};
+  };
+
+  static inline std::shared_ptr<Module> unsealed_;
+
+  std::shared_ptr<Module> module_;
+  uintptr_t slot_ = 0;
+};
+
+}  // namespace sessile::cpu
