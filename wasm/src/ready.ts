@@ -1,7 +1,10 @@
 // Starting the engine.
+import { callNamed } from './boundary/call.js';
 import { start } from './boundary/engine.js';
 import { imports } from './boundary/imports.js';
 import { NotFoundError, UnavailableError } from './errors/running.js';
+import { accessFile } from './files.js';
+import type { Fn } from './types.js';
 import { checkOptions, describe } from './values.js';
 
 export interface ReadyOptions {
@@ -43,6 +46,7 @@ async function startWith(options: ReadyOptions): Promise<Capabilities> {
   }
   if (webgpu || !/cpu:0$/i.test(defaultDevice)) throw new UnavailableError('tf.ready: this build runs on the CPU only');
   await start(await compile(options), imports);
+  callNamed(ready as Fn, 'setFileAccess', accessFile);
   return { threads: 1, relaxedSimd: false, webgpu: false };
 }
 

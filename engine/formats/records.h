@@ -1,0 +1,15 @@
+// TFRecord framing, as in event files: each record is its length and its bytes, and each of those has a checksum.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sessile::formats {
+
+std::string frame_record(std::string_view record);
+
+// A last record that is cut short is left out, as its writer may still be at work. A bad checksum is a DataLossError.
+std::vector<std::string_view> read_records(std::string_view file);
+
+}  // namespace sessile::formats

@@ -1,0 +1,16 @@
+// A sorted table of keys and values in LevelDB's format: the index of a checkpoint.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace sessile::formats {
+
+using Table = std::map<std::string, std::string>;
+
+// Checks every checksum. Malformed bytes are a DataLossError.
+Table read_table(std::string_view file);
+std::string write_table(const Table& table);
+
+}  // namespace sessile::formats

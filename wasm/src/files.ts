@@ -1,0 +1,136 @@
+// The files that the engine reads and writes: the entries of a Map, or else Node's disk. See engine/formats/files.h.
+import type * as NodeFs from 'node:fs';
+import {
+  NotFoundError,
+  PermissionDeniedError,
+  ResourceExhaustedError,
+  UnavailableError,
+  type OpError,
+} from './errors/running.js';
+import { describe, tagOf } from './values.js';
+
+interface FileSystem {
+  /** -1 unless it is a file. */
+  size(path: string): number;
+  list(folder: string): string[];
+  read(path: string, offset: number, count: number): Uint8Array;
+  append(path: string, bytes: Uint8Array): void;
+  rename(from: string, to: string): void;
+  remove(path: string): void;
+}
+
+const ERROR_CLASSES: Record<string, typeof OpError> = {
+  ENOENT: NotFoundError,
+  EACCES: PermissionDeniedError,
+  EPERM: PermissionDeniedError,
+  EROFS: PermissionDeniedError,
+  ENOSPC: ResourceExhaustedError,
+  EDQUOT: ResourceExhaustedError,
+  EFBIG: ResourceExhaustedError,
+};
+
+function normalized(path: string): string {
+  const parts = path.split(/[\\/]/);
+  return parts.filter((part, index) => part !== '.' && (part !== '' || index === 0)).join('/');
+}
+
+function inMap(files: Map<string, unknown>): FileSystem {
+  function keyOf(path: string): string {
+    const key = normalized(path);
+    return files.has(key) ? key : ([...files.keys()].find((other) => normalized(other) === key) ?? key);
+  }
+
+  function contents(path: string): Uint8Array | undefined {
+    const found = files.get(keyOf(path));
+    if (found === undefined) return undefined;
+    if (typeof found === 'string') return new TextEncoder().encode(found);
+    if (ArrayBuffer.isView(found)) return new Uint8Array(found.buffer, found.byteOffset, found.byteLength);
+    if (tagOf(found) === 'ArrayBuffer') return new Uint8Array(found as ArrayBuffer);
+    throw new TypeError(`files holds ${describe(found)} under '${path}', and not a Uint8Array`);
+  }
+
+  return {
+    size: (path) => contents(path)?.length ?? -1,
+    list(folder) {
+      const start = normalized(`${folder || '.'}/*`).slice(0, -1);
+      const inside = [...files.keys()].map(normalized).filter((key) => key.startsWith(start));
+      return [...new Set(inside.map((key) => key.slice(start.length).replace(/\/.*/, '')))];
+    },
+    read: (path, offset, count) => contents(path)?.subarray(offset, offset + count) ?? new Uint8Array(),
+    append: (path, bytes) => void files.set(keyOf(path), appended(contents(path) ?? new Uint8Array(), bytes)),
+    rename(from, to) {
+      files.set(keyOf(to), contents(from)?.slice());
+      files.delete(keyOf(from));
+    },
+    remove: (path) => void files.delete(keyOf(path)),
+  };
+}
+
+// How much is in use of each buffer that has room to grow, so that many appends take linear time.
+const filled = new WeakMap<ArrayBufferLike, number>();
+
+function appended(old: Uint8Array, bytes: Uint8Array): Uint8Array {
+  const length = old.length + bytes.length;
+  const hasRoom = filled.get(old.buffer) === old.length && length <= old.buffer.byteLength;
+  const grown = new Uint8Array(hasRoom ? old.buffer : new ArrayBuffer(length + old.length), 0, length);
+  if (!hasRoom) grown.set(old);
+  grown.set(bytes, old.length);
+  filled.set(grown.buffer, length);
+  return grown;
+}
+
+function onDisk(fs: typeof NodeFs): FileSystem {
+  function withFile<T>(path: string, flags: string, use: (descriptor: number) => T): T {
+    const descriptor = fs.openSync(path, flags);
+    try {
+      return use(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
+  const stat = (path: string): NodeFs.Stats | undefined => (fs.existsSync(path) ? fs.statSync(path) : undefined);
+
+  return {
+    size: (path) => (stat(path)?.isFile() ? fs.statSync(path).size : -1),
+    list: (folder) => (stat(folder || '.')?.isDirectory() ? fs.readdirSync(folder || '.') : []),
+    read(path, offset, count) {
+      const bytes = new Uint8Array(count);
+      return bytes.subarray(
+        0,
+        withFile(path, 'r', (descriptor) => fs.readSync(descriptor, bytes, 0, count, offset)),
+      );
+    },
+    append(path, bytes) {
+      fs.mkdirSync(path.replace(/[^\\/]*$/, '.'), { recursive: true });
+      fs.appendFileSync(path, bytes);
+    },
+    rename(from, to) {
+      withFile(from, 'r+', fs.fsyncSync);
+      fs.renameSync(from, to);
+    },
+    remove: (path) => void (fs.existsSync(path) && fs.unlinkSync(path)),
+  };
+}
+
+function fileSystem(files: unknown, path: string): FileSystem {
+  if (tagOf(files) === 'Map') return inMap(files as Map<string, unknown>);
+  if (files !== null) throw new TypeError(`files is a Map of names to bytes, not ${describe(files)}`);
+  // Asked for by name at run time, so that no bundler sees a Node module.
+  const fs = globalThis.process?.getBuiltinModule?.('node:fs');
+  if (fs) return onDisk(fs);
+  throw new UnavailableError(`There is no disk here for '${path}'. Pass { files }, a Map of file names to bytes`);
+}
+
+/** Carries out one action of the engine's. */
+export function accessFile(files: unknown, action: keyof FileSystem, path: string, ...rest: unknown[]): unknown {
+  const act = fileSystem(files, path)[action] as (...args: unknown[]) => unknown;
+  try {
+    return act(path, ...rest);
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    if (code === undefined) throw cause;
+    const verb = ['size', 'list', 'read'].includes(action) ? 'read' : 'write';
+    throw new (ERROR_CLASSES[code] ?? UnavailableError)(`Cannot ${verb} '${path}': ${message}`, { cause });
+  }
+}
