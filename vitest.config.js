@@ -30,6 +30,7 @@ const projects = {
     browser: chromium,
   },
   docs: { include: ['tests/docs/**/*.test.js'] },
+  tensorflow: { include: ['tests/tensorflow/*.test.js'], setupFiles: ['tests/setup.js'] },
   package: { include: ['tests/package/**/*.test.js'] },
 };
 

@@ -1,0 +1,63 @@
+// Loads each real model below a folder and compares it with what TensorFlow gave: node models.mjs FOLDER
+//
+// A model's folder holds its files and expected.json: `kind` (graphdef, metagraph or savedmodel), `file`, `checkpoint`
+// and `tags` say how to load it; `collections` counts items; `feeds` and `fetches` give dtypes, shapes and flat values.
+import fs from 'node:fs';
+import path from 'node:path';
+import * as tf from 'sessile';
+
+async function load(session, folder, { kind, file, checkpoint, tags }) {
+  if (kind === 'savedmodel') return tf.savedModel.load(session, tags, folder);
+  if (kind !== 'metagraph') return tf.importGraphDef(fs.readFileSync(path.join(folder, file)), { name: '' });
+  const saver = tf.train.importMetaGraph(path.join(folder, file), { clearDevices: true });
+  if (checkpoint) await saver.restore(session, path.join(folder, checkpoint));
+}
+
+/** A feed that gives no values holds a fixed pattern. */
+function feedValue({ dtype, shape, value }) {
+  const length = shape.reduce((product, size) => product * size, 1);
+  const values = value ?? Array.from({ length }, (_, i) => ((i * 37) % 101) / 101);
+  return new tf.NDArray(values, shape, tf[dtype]);
+}
+
+function compare(name, actual, { dtype, shape, data }) {
+  if (actual.dtype.name !== dtype || String(actual.shape) !== String(shape)) {
+    throw new Error(`${name} is ${actual.dtype.name}[${actual.shape}], not ${dtype}[${shape}]`);
+  }
+  const allowed = dtype.startsWith('float') ? 2e-4 * Math.max(...data.map(Math.abs)) + 1e-9 : 0;
+  const wrong = data.findIndex((value, i) => !(Math.abs(Number(actual.data[i]) - value) <= allowed));
+  if (wrong >= 0) throw new Error(`${name}[${wrong}] is ${actual.data[wrong]}, not ${data[wrong]}`);
+}
+
+async function check(folder) {
+  const expected = JSON.parse(fs.readFileSync(path.join(folder, 'expected.json'), 'utf8'));
+  tf.resetDefaultGraph();
+  const session = new tf.Session();
+  await load(session, folder, expected);
+  for (const [key, count] of Object.entries(expected.collections)) {
+    const found = tf.getCollection(key).length;
+    if (found !== count) throw new Error(`collection ${key} has ${found} items, not ${count}`);
+  }
+  const names = Object.keys(expected.fetches);
+  const feeds = Object.entries(expected.feeds).map(([name, feed]) => [name, feedValue(feed)]);
+  const results = await session.run(names, feeds);
+  names.forEach((name, i) => compare(name, results[i], expected.fetches[name]));
+  session.close();
+}
+
+const [root = ''] = process.argv.slice(2);
+if (!fs.existsSync(root)) {
+  console.log('No folder of real models was found, so none is checked.');
+  process.exit(0);
+}
+await tf.ready();
+const models = fs.readdirSync(root).filter((name) => fs.existsSync(path.join(root, name, 'expected.json')));
+let failed = 0;
+for (const name of models) {
+  await check(path.join(root, name)).catch((error) => {
+    failed++;
+    console.log(`FAIL ${name}\n     ${error.name}: ${error.message}`);
+  });
+}
+console.log(`Real models: ${models.length - failed} passed, ${failed} failed`);
+process.exit(failed === 0 && models.length > 0 ? 0 : 1);
