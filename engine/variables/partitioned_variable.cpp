@@ -18,8 +18,8 @@ PartitionedVariable::PartitionedVariable(std::vector<Variable*> parts, Dims coun
     : parts_(std::move(parts)), counts_(std::move(counts)) {}
 
 std::string PartitionedVariable::describe() const {
-  return sessile::format("<tf.PartitionedVariable '{}' shape={} dtype={} parts={}>", name(), python_text(shape()),
-                         dtype(), parts_.size());
+  return format("<tf.PartitionedVariable '{}' shape={} dtype={} parts={}>", name(), python_text(shape()), dtype(),
+                parts_.size());
 }
 
 Output PartitionedVariable::as_output(bool by_reference) {

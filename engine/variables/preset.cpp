@@ -7,7 +7,7 @@ namespace {
 
 std::string source_text(const Value& value) {
   if (value.is_number()) return to_text(value.as_number());
-  if (value.is_string()) return sessile::format("'{}'", value.as_string());
+  if (value.is_string()) return format("'{}'", value.as_string());
   if (value.is(Value::Kind::kBool)) return value.as_bool() ? "true" : "false";
   if (value.is(Value::Kind::kDType)) return to_text(value.as_dtype());
   return to_text(value);
@@ -19,9 +19,9 @@ Preset::Preset(const Args& a) : settings_(a.keywords()) {
   std::vector<std::string> given;
   for (const Parameter& parameter : a.declaration().parameters) {
     const std::string text = source_text(a[parameter.name]);
-    if (text != source_text(parameter.default_value)) given.push_back(sessile::format("{}: {}", parameter.name, text));
+    if (text != source_text(parameter.default_value)) given.push_back(format("{}: {}", parameter.name, text));
   }
-  description_ = sessile::format("{}({})", a.declaration().names[0], given.empty() ? "" : "{ " + join(given) + " }");
+  description_ = format("{}({})", a.declaration().names[0], given.empty() ? "" : "{ " + join(given) + " }");
 }
 
 }  // namespace sessile

@@ -21,7 +21,7 @@ class Template : public Object {
   }
 
   std::string_view class_name() const override { return "Template"; }
-  std::string describe() const override { return sessile::format("<tf.Template '{}'>", name_.as_string()); }
+  std::string describe() const override { return format("<tf.Template '{}'>", name_.as_string()); }
 
   const Value& name() const { return name_; }
   const Value& function() const { return function_; }

@@ -15,8 +15,8 @@ Variable::Variable(VariableDef def, Value constraint) : def_(std::move(def)), co
 }
 
 std::string Variable::describe() const {
-  return sessile::format("<tf.Variable '{}' shape={} dtype={}>", name(), python_text(shape()),
-                         is_resource() ? dtype() : reference_dtype(dtype()));
+  return format("<tf.Variable '{}' shape={} dtype={}>", name(), python_text(shape()),
+                is_resource() ? dtype() : reference_dtype(dtype()));
 }
 
 std::string Variable::name() const { return write_ != nullptr ? write_->name : handle().name(); }

@@ -35,10 +35,10 @@ Reuse parse_reuse(const Value& value) {
 
 Value reuse_value(Reuse reuse) { return reuse == Reuse::kAuto ? Value(kAutoReuse) : Value(reuse == Reuse::kYes); }
 
-std::string VariableScope::describe() const { return sessile::format("<tf.VariableScope '{}'>", name); }
+std::string VariableScope::describe() const { return format("<tf.VariableScope '{}'>", name); }
 
 std::string VariableScope::full_name(std::string_view leaf) const {
-  return name.empty() ? std::string(leaf) : sessile::format("{}/{}", name, leaf);
+  return name.empty() ? std::string(leaf) : format("{}/{}", name, leaf);
 }
 
 List VariableScope::collection(std::string_view key) const {
@@ -51,7 +51,7 @@ std::string unique_scope_name(const std::string& name) {
   const ScopeState& state = scope_state();
   std::string candidate = name;
   for (int suffix = 1; state.used_names.contains(state.current->full_name(candidate)); ++suffix) {
-    candidate = sessile::format("{}_{}", name, suffix);
+    candidate = format("{}_{}", name, suffix);
   }
   return candidate;
 }

@@ -57,11 +57,11 @@ class Request {
                "name; and if the program is being run again, start it with tf.resetDefaultGraph().");
     }
     if (!shape_.is_compatible(shape)) {
-      conflict(sessile::format("has shape {}, and cannot be shared with shape {}", shape, shape_),
+      conflict(format("has shape {}, and cannot be shared with shape {}", shape, shape_),
                "If these are meant to be two variables, give them different names or scopes.");
     }
     if (dtype_ != dtype) {
-      conflict(sessile::format("has dtype {}, and cannot be shared as {}", dtype, dtype_),
+      conflict(format("has dtype {}, and cannot be shared as {}", dtype, dtype_),
                "Give its dtype again: when left out, it is the scope's.");
     }
   }
@@ -81,14 +81,14 @@ class Request {
   // The variables that may have been meant: those spelled alike, or else the same name in another scope.
   std::string hint(const std::vector<std::string>& names) const {
     if (const Node* node = current_graph().find(name_); node != nullptr && role_of(*node) == Role::kVariable) {
-      return sessile::format(" The variable of that name was not made by getVariable, but at {}.", node->traceback);
+      return format(" The variable of that name was not made by getVariable, but at {}.", node->traceback);
     }
     std::vector<std::string> near = nearest_names(name_, names);
     for (const std::string& name : names) {
       const bool is_elsewhere = name.ends_with("/" + name_) || name_.ends_with("/" + name);
       if (is_elsewhere && near.size() < 3 && std::ranges::count(near, name) == 0) near.push_back(name);
     }
-    return near.empty() ? "" : sessile::format(" Did you mean '{}'?", join(near, "' or '"));
+    return near.empty() ? "" : format(" Did you mean '{}'?", join(near, "' or '"));
   }
 
   Variable& whole(const SaveSliceInfo* slice) {
@@ -163,7 +163,7 @@ class Request {
     if (auto* found = stored<PartitionedVariable>()) {
       check_sharing(found->shape(), found->dtype());
       if (!partitioner.is_null() && counts != found->counts()) {
-        conflict(sessile::format("is split into {} parts along its axes, not {}", found->counts(), counts),
+        conflict(format("is split into {} parts along its axes, not {}", found->counts(), counts),
                  "To share it, give the same partitioner, or none with reuse: true.");
       }
       return *found;
@@ -172,7 +172,7 @@ class Request {
 
     std::vector<Variable*> parts;
     for (const SaveSliceInfo& slice : split_evenly(name_, shape_.dims(), counts)) {
-      parts.push_back(&part(sessile::format("{}/part_{}", name_, parts.size()), slice, initializer));
+      parts.push_back(&part(format("{}/part_{}", name_, parts.size()), slice, initializer));
     }
     auto& variable = current_graph().own<PartitionedVariable>(std::move(parts), counts);
     store_.entries[name_] = {&variable, traceback_};

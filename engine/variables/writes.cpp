@@ -14,7 +14,7 @@ Output reference_to(const Value& target) {
 }
 
 std::string resource_type(std::string_view type) {
-  return type.starts_with("Assign") ? sessile::format("{}VariableOp", type) : sessile::format("Resource{}", type);
+  return type.starts_with("Assign") ? format("{}VariableOp", type) : sessile::format("Resource{}", type);
 }
 
 Output tensor_of(const Value& written) {

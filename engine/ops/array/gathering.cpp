@@ -36,6 +36,22 @@ Shapes gather_shape(OpContext& c) {
   return {spliced(table, *axis, *axis + 1, indices.slice(batch))};
 }
 
+void require_table_dtype(const OpContext& c) {
+  require(c.dtype(0) == kResource || c.dtype(0) == c.output_dtype(), "the variable holds {}, not {}", c.dtype(0),
+          c.output_dtype());
+}
+
+Shapes resource_gather_shape(OpContext& c) {
+  if (c.attr("batch_dims").as_int() != 0) fail(ErrorKind::kUnimplemented, "batch_dims must be 0 for a variable");
+  require_table_dtype(c);
+  return gather_shape(c);
+}
+
+Shapes resource_gather_nd_shape(OpContext& c) {
+  require_table_dtype(c);
+  return {picked_shape(c.shape(0), c.shape(1))};
+}
+
 Arrays lower_gather(Lowering& x) {
   const Dims dims = x[0].dims();
   const int axis = gather_axis(x).value_or(0);
@@ -68,11 +84,18 @@ Output dense_gather_gradient(Backward& b, int batch) {
   return reshape(op("Transpose", {reshape(sums, {batches, rows, outer, inner}), {0, 2, 1, 3}}), shape);
 }
 
+// The shape of a tensor, or of the variable behind a resource handle.
+Output table_shape(Output table, DType dtype = kInt32) {
+  if (table.dtype() != kResource) return shape_of(table, dtype);
+  const Shape known = value_shape(table);
+  return known.is_full() ? convert(known.dims(), dtype) : op("VariableShape", {table}, {{"out_type", dtype}});
+}
+
 Gradient sparse_rows(Output table, Output indices, Output values) {
-  const Output shape = shape_of(table);
+  const Output shape = table_shape(table);
   const Output count = size_of(indices);
   const Output rows = reshape(values, joined({{count}, part_of(shape, 1)}));
-  rows.refine_shape(Shape{kUnknown}.concat(table.shape().slice(1)));
+  rows.refine_shape(Shape{kUnknown}.concat(value_shape(table).slice(1)));
   return {rows, reshape(indices, {count}), shape};
 }
 
@@ -123,11 +146,11 @@ Arrays lower_gather_nd(Lowering& x) {
 
 Gradients gather_nd_gradient(Backward& b) {
   const Output indices = b.x(1);
-  const Value& policy = b.attr("bad_indices_policy");
+  const Value& policy = b.node.attrs["bad_indices_policy"];
   if (indices.shape().rank() == 2 && indices.shape()[1] == 1 && policy != Value("IGNORE")) {
     return {sparse_rows(b.x(), indices, b.dy())};
   }
-  return {op("ScatterNd", {indices, b.dy(), shape_of(b.x(), indices.dtype())}, {{"bad_indices_policy", policy}})};
+  return {op("ScatterNd", {indices, b.dy(), table_shape(b.x(), indices.dtype())}, {{"bad_indices_policy", policy}})};
 }
 
 // `indices`, with the coordinates of its own first `batch` axes put before the others.
@@ -166,6 +189,17 @@ constexpr OpDef kOps[] = {
     {.signature = "GatherNd(params: Tparams, indices: Tindices) -> Tparams; Tparams: any, Tindices: int16|index, "
                   "bad_indices_policy: ''|'DEFAULT'|'ERROR'|'IGNORE' = ''",
      .shape = [](OpContext& c) -> Shapes { return {picked_shape(c.shape(0), c.shape(1))}; },
+     .lower = lower_gather_nd,
+     .gradient = gather_nd_gradient},
+    {.signature = "ResourceGather(resource: resource, indices: Tindices) -> dtype; batch_dims = 0, "
+                  "validate_indices = true, dtype: any, Tindices: index",
+     .stateful = true,
+     .shape = resource_gather_shape,
+     .lower = lower_gather,
+     .gradient = gather_gradient},
+    {.signature = "ResourceGatherNd(resource: resource, indices: Tindices) -> dtype; dtype: any, Tindices: index",
+     .stateful = true,
+     .shape = resource_gather_nd_shape,
      .lower = lower_gather_nd,
      .gradient = gather_nd_gradient},
 };
