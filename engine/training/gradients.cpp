@@ -18,7 +18,22 @@ Gradients gradients(const Outputs& ys, const Outputs& xs, const GradientOptions&
           "gradYs needs one entry for each of the {} ys, but has {}", ys.size(), options.grad_ys.size());
   recover_regions(current_graph());
   const NameScope scope(options.name, "gradients");
-  return Sweep(ys, xs, options).run();
+  const Gradients results = Sweep(ys, xs, options).run();
+  current_graph().extension<Differentiations>().entries.push_back({ys, results});
+  return results;
+}
+
+void gate(Gradients& found) {
+  std::vector<Node*> makers;
+  for (const Gradient& gradient : found) {
+    if (gradient) makers.push_back(gradient.values.node);
+  }
+  if (makers.size() < 2) return;
+  const NameScope scope("tuple");
+  Node& all = group(makers);
+  for (Gradient& gradient : found) {
+    if (gradient) gradient.values = after({&all}, gradient.values, "control_dependency");
+  }
 }
 
 Outputs gradient_sources(const Value& xs) {

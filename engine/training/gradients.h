@@ -28,6 +28,19 @@ struct GradientOptions {
 // or its handle. See `to_value` and `to_gradient` for what users pass and receive.
 Gradients gradients(const Outputs& ys, const Outputs& xs, const GradientOptions& options = {});
 
+// Makes each of the gradients wait until all are computed.
+void gate(Gradients& found);
+
+// The calls of `gradients` in a graph, kept for `tf.diagnose`.
+struct Differentiations {
+  struct Entry {
+    Outputs ys;
+    Gradients results;
+  };
+
+  std::vector<Entry> entries;
+};
+
 // The tensors to differentiate by, for one tensor or variable or a list of them.
 Outputs gradient_sources(const Value& xs);
 Outputs gradient_targets(const Value& ys);

@@ -25,20 +25,6 @@ const Outputs& checked(const Outputs& ys, const Outputs& xs, const GradientOptio
   return ys;
 }
 
-// No gradient is given before all are computed.
-void gate(Gradients& found) {
-  std::vector<Node*> makers;
-  for (const Gradient& gradient : found) {
-    if (gradient) makers.push_back(gradient.values.node);
-  }
-  if (makers.size() < 2) return;
-  const NameScope scope("tuple");
-  Node& all = group(makers);
-  for (Gradient& gradient : found) {
-    if (gradient) gradient.values = after({&all}, gradient.values, "control_dependency");
-  }
-}
-
 void check_fits(Output x, const Gradient& gradient) {
   require(gradient.values.dtype() == value_dtype(x), "the gradient for '{}' must be {}, but is {}", x.name(),
           value_dtype(x), gradient.values.dtype());
