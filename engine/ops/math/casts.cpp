@@ -1,5 +1,7 @@
 // Changing dtype, and the parts of complex numbers.
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "ops/math/elementwise.h"
 #include "ops/math/formulas.h"
@@ -61,7 +63,31 @@ Gradients cast_gradient(Backward& b) {
   return {cast(b.dy(), b.x().dtype())};
 }
 
+// A wider dtype takes up the last axis, and a narrower one adds an axis.
+Shapes bitcast_shape(OpContext& c) {
+  const Shape input = c.shape(0);
+  const int from = element_bytes(c.dtype(0));
+  const int to = element_bytes(c.output_dtype());
+  if (from >= to) return {from == to ? input : input.concat({from / to})};
+  require(input.rank() != 0 && Shape{input[-1]}.is_compatible({to / from}),
+          "each {} is made of {} of {}, so that must be the last size of {}", c.output_dtype(), to / from, c.dtype(0),
+          input);
+  return {input.slice(0, -1)};
+}
+
+Tensors copy_bytes(Compute& x) {
+  const Tensor copy = x.allocate();
+  std::copy_n(x[0].bytes(), copy.byte_size(), copy.bytes());
+  return {copy};
+}
+
 constexpr OpDef kOps[] = {
+    {.signature = "Bitcast(input: T) -> type; T: number, type: number",
+     .api = "bitcast(input, type: DTypeLike, name?)",
+     .doc = "The same bytes, read as another dtype.",
+     .shape = bitcast_shape,
+     .compute = copy_bytes,
+     .gradient = no_gradient},
     {.signature = "Cast(x: SrcT) -> DstT; SrcT: any, DstT: any, Truncate = false",
      .shape = same_shape,
      .lower = lower_cast,
@@ -111,7 +137,9 @@ Value by_kind(Args& a, const char* type, const char* default_name, Output (*of_r
 }
 
 Output real_abs(Output x, std::string_view name) { return op("Abs", {x}, {}, name); }
-Output real_angle(Output x, std::string_view /*name*/) { return select(op("Less", {x, 0}), M_PI, zeros_like(x)); }
+Output real_angle(Output x, std::string_view /*name*/) {
+  return select(op("Less", {x, 0}), std::numbers::pi, zeros_like(x));
+}
 
 Value conjugate(Args& a) {
   const Output x = convert(a["x"], kInvalid, "x");

@@ -29,11 +29,7 @@ Array square_root(Array x) {
   return select(real(x) < 0, complex(abs(smaller), signed_larger), complex(larger, smaller));
 }
 
-Array exponential(Array x) {
-  if (is_real(x)) return exp(x);
-  const Array radius = exp(real(x));
-  return complex(radius * cosine(imag(x)), select(equal(imag(x), 0), imag(x), radius * sine(imag(x))));
-}
+Array exponential(Array x) { return is_real(x) ? exp(x) : polar(exp(real(x)), imag(x)); }
 
 Array exponential_minus_one(Array x) {
   if (is_real(x)) return map(kExpm1, x);
@@ -50,6 +46,11 @@ Array logarithm_of_one_plus(Array x) {
 }
 
 Array angle(Array x) { return map(kAtan2, imag(x), real(x)); }
+
+// An infinite radius along the real axis has no imaginary part.
+Array polar(Array radius, Array angle) {
+  return complex(radius * cosine(angle), select(equal(angle, 0), angle, radius * sine(angle)));
+}
 
 Array sine(Array x) { return is_real(x) ? map(kSin, x) : over_i(hyperbolic_sine(times_i(x))); }
 Array cosine(Array x) { return is_real(x) ? map(kCos, x) : hyperbolic_cosine(times_i(x)); }

@@ -14,6 +14,7 @@ Array exponential_minus_one(Array x);
 Array logarithm(Array x);
 Array logarithm_of_one_plus(Array x);
 Array angle(Array x);
+Array polar(Array radius, Array angle);  // Complex, from two real arrays.
 
 Array sine(Array x);
 Array cosine(Array x);

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "ops/build.h"
+#include "ops/math/axes.h"
 #include "ops/math/formulas.h"
 
 namespace sessile {
@@ -53,8 +53,7 @@ Arrays lower_mean(Lowering& x) {
 Arrays lower_product(Lowering& x) {
   if (!is_complex(x.dtype(0))) return {reduce_by(Combine::kMultiply, x, x[0])};
   const Array radius = reduce_by(Combine::kMultiply, x, abs(x[0]));
-  const Array angle = reduce_by(Combine::kAdd, x, formula::angle(x[0]));
-  return {complex(radius * formula::cosine(angle), radius * formula::sine(angle))};
+  return {formula::polar(radius, reduce_by(Combine::kAdd, x, formula::angle(x[0])))};
 }
 
 Arrays lower_norm(Lowering& x) {
@@ -62,17 +61,11 @@ Arrays lower_norm(Lowering& x) {
   return {cast(sqrt(reduce_by(Combine::kAdd, x, magnitude * magnitude)), x.dtype(0))};
 }
 
-// `marks` for each reduced axis, and `others` for the rest.
-Output by_axis(const Backward& b, Output others, int marks) {
-  const Output axes = op("FloorMod", {cast(b.x(1), kInt32), op("Maximum", {rank_of(b.x()), 1})});
-  return op("DynamicStitch", {{all_axes(b.x()), axes}, {others, fill(shape_of(axes), marks, kInt32)}});
-}
-
 // A tensor of the result's shape, made to broadcast against the input.
 Output aligned(const Backward& b, Output reduced) {
   if (keeps_dims(b.node) || b.y().shape().rank() == 0) return reduced;
   const Tensor axes = constant_value(b.x(1));
-  if (!axes || !b.x().shape().has_rank()) return reshape(reduced, by_axis(b, shape_of(b.x()), 1));
+  if (!axes || !b.x().shape().has_rank()) return reshape(reduced, with_ones_at(shape_of(b.x()), b.x(), b.x(1)));
   for (const int64_t axis : sorted_axes(axes.ints(), b.x().shape().rank())) reduced = op("ExpandDims", {reduced, axis});
   return reduced;
 }
@@ -95,18 +88,10 @@ Gradients extreme_gradient(Backward& b) {
 
 // The product of all the other elements, taken from both sides and not by division, so that zeros are no trouble.
 Gradients product_gradient(Backward& b) {
-  const Output axes = all_axes(b.x());
-  Node& parted = node("DynamicPartition", {axes, by_axis(b, zeros_like(axes), 1)}, {{"num_partitions", 2}});
-  const Output order = op("ConcatV2", {parted.outputs(), 0});
-  const Output moved = op("Transpose", {b.x(), order});
-  const auto count = [&](int part) {
-    return op("Prod", {op("GatherV2", {shape_of(b.x()), parted.output(part), 0}), 0});
-  };
-  const Output rows = reshape(moved, {count(0), count(1)});
-  const Output before = op("Cumprod", {rows, 1}, {{"exclusive", true}});
-  const Output behind = op("Cumprod", {rows, 1}, {{"exclusive", true}, {"reverse", true}});
-  const Output others = op("Transpose", {reshape(before * behind, shape_of(moved)), op("InvertPermutation", {order})});
-  return {reshape(aligned(b, b.dy()) * conj(others), shape_of(b.x()))};
+  const AxesAsColumns factors(b.x(), b.x(1));
+  const Output before = op("Cumprod", {factors.matrix, 1}, {{"exclusive", true}});
+  const Output behind = op("Cumprod", {factors.matrix, 1}, {{"exclusive", true}, {"reverse", true}});
+  return {reshape(aligned(b, b.dy()) * conj(factors.restore(before * behind)), shape_of(b.x()))};
 }
 
 Shapes position_shape(OpContext& c) {

@@ -1,18 +1,11 @@
 // Uniform and normal numbers, and dropout.
+#include "ops/array/sizes.h"
 #include "ops/random/seeds.h"
 
 namespace sessile {
 namespace {
 
 using Distribution = ir::Random::Distribution;
-
-Shapes requested_shape(OpContext& c) {
-  c.shape(0).with_rank(1, "the shape");
-  for (const int64_t size : c.ints(0).value_or(Dims())) {
-    require(size >= 0, "a size cannot be negative, but the shape is {}", *c.ints(0));
-  }
-  return {c.as_shape(0)};
-}
 
 Array stream_for_output(Lowering& x) { return reserve_blocks(x, element_count(x.output_dims()) * kBlocksPerNumber); }
 
@@ -23,7 +16,7 @@ Arrays draw(Distribution distribution, Lowering& x) {
 Shapes integers_shape(OpContext& c) {
   c.shape(1).with_rank(0, "minval");
   c.shape(2).with_rank(0, "maxval");
-  return requested_shape(c);
+  return given_shape(c);
 }
 
 Arrays draw_integers(Lowering& x) {
@@ -40,25 +33,25 @@ Arrays draw_integers(Lowering& x) {
   return {reshape(x[1] + cast(offset, dtype), x.output_dims())};
 }
 
-#define SESSILE_DRAW(type) type "(shape: T) -> dtype; seed: int = 0, seed2: int = 0, dtype: floating, T: index"
+#define SESSILE_DRAW(type) type "(shape: T) -> dtype; " SESSILE_SEEDS ", dtype: floating, T: index"
 
 constexpr OpDef kOps[] = {
     {.signature = SESSILE_DRAW("RandomUniform"),
      .stateful = true,
-     .shape = requested_shape,
+     .shape = given_shape,
      .lower = [](Lowering& x) { return draw(Distribution::kUniform, x); },
      .gradient = no_gradient},
     {.signature = SESSILE_DRAW("RandomStandardNormal"),
      .stateful = true,
-     .shape = requested_shape,
+     .shape = given_shape,
      .lower = [](Lowering& x) { return draw(Distribution::kNormal, x); },
      .gradient = no_gradient},
     {.signature = SESSILE_DRAW("TruncatedNormal"),
      .stateful = true,
-     .shape = requested_shape,
+     .shape = given_shape,
      .lower = [](Lowering& x) { return draw(Distribution::kTruncatedNormal, x); },
      .gradient = no_gradient},
-    {.signature = "RandomUniformInt(shape: T, minval: Tout, maxval: Tout) -> Tout; seed: int = 0, seed2: int = 0, "
+    {.signature = "RandomUniformInt(shape: T, minval: Tout, maxval: Tout) -> Tout; " SESSILE_SEEDS ", "
                   "Tout: index, T: index",
      .stateful = true,
      .shape = integers_shape,

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -33,6 +34,19 @@ std::array<int64_t, 2> seed_pair(const Value& op_seed) {
   return {first, first == 0 && second == 0 ? kSeedModulus : second};
 }
 
+// The key and counter that a node's stream starts from in a session.
+Tensor initial_stream(const Node& node) {
+  // The key, the counter's low half and its high half.
+  std::array<int64_t, 3> state{node.attr("seed").as_int(), 0, node.attr("seed2").as_int()};
+  if (state[0] == 0 && state[2] == 0 && getentropy(state.data(), sizeof(state)) != 0) {
+    fail(ErrorKind::kUnavailable, "this host has no source of randomness; give the op or the graph a seed");
+  }
+  state[1] = 0;
+  Tensor words(kInt32, {kStateWords});
+  std::memcpy(words.bytes(), state.data(), sizeof(state));
+  return words;
+}
+
 Value set_random_seed(Args& a) {
   current_graph().seed = a.has("seed") ? std::optional(a["seed"].as_int()) : std::nullopt;
   return Value::undefined();
@@ -60,18 +74,6 @@ Node& random_node(std::string_view type, Operands inputs, Attrs attrs, const Val
   return make_node(type, Operand(inputs).value().as_list(), settings, name);
 }
 
-Tensor initial_stream(const Node& node) {
-  // The key, the counter's low half and its high half.
-  std::array<int64_t, 3> state{node.attr("seed").as_int(), 0, node.attr("seed2").as_int()};
-  if (state[0] == 0 && state[2] == 0 && getentropy(state.data(), sizeof(state)) != 0) {
-    fail(ErrorKind::kUnavailable, "this host has no source of randomness; give the op or the graph a seed");
-  }
-  state[1] = 0;
-  Tensor words(kInt32, {kStateWords});
-  std::memcpy(words.bytes(), state.data(), sizeof(state));
-  return words;
-}
-
 Array reserve_blocks(Lowering& x, int64_t blocks) {
   const Array state = x.state(initial_stream);
   const Tensor step(kInt32, {kStateWords});
@@ -82,6 +84,15 @@ Array reserve_blocks(Lowering& x, int64_t blocks) {
   const Array carries = (low_word(sum) < low_word(state)) & equal(iota(x.flow(), {kStateWords}, 0), kCounter + 1);
   x.set_state(sum + cast(carries, kInt32));
   return state;
+}
+
+cpu::Philox reserve_blocks(Compute& x, int64_t blocks) {
+  const Tensor& state = x.state(initial_stream);
+  const cpu::Philox start(state.data<uint32_t>());
+  cpu::Philox next = start;
+  next.skip(blocks);
+  std::ranges::copy(next.state(), state.data<uint32_t>());
+  return start;
 }
 
 }  // namespace sessile

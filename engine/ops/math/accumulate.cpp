@@ -1,0 +1,52 @@
+#include "ops/math/accumulate.h"
+
+#include <complex>
+
+namespace sessile {
+namespace {
+
+using ir::Combine;
+
+template <typename T>
+void add_or_multiply(Combine combine, T* into, const T* from, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) into[i] = combine == Combine::kAdd ? into[i] + from[i] : into[i] * from[i];
+}
+
+// A NaN is unequal to itself, and wins.
+template <typename T>
+void keep_extreme(Combine combine, T* into, const T* from, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    const bool wins = combine == Combine::kMin ? from[i] < into[i] : from[i] > into[i];
+    if (wins || from[i] != from[i]) into[i] = from[i];
+  }
+}
+
+}  // namespace
+
+DType widest_dtype(DType dtype) {
+  if (is_complex(dtype)) return kComplex128;
+  if (is_floating(dtype)) return kFloat64;
+  return is_unsigned(dtype) ? kUint64 : kInt64;
+}
+
+void accumulate(Combine combine, const Tensor& into, int64_t index, const Tensor& from, int64_t from_index,
+                int64_t count) {
+  const auto apply = [&]<typename T>(void (*loop)(Combine, T*, const T*, int64_t)) {
+    loop(combine, into.data<T>() + index, from.data<T>() + from_index, count);
+  };
+  const DType dtype = into.dtype();
+  if (combine == Combine::kMin || combine == Combine::kMax) {
+    if (dtype == kFloat64) return apply(keep_extreme<double>);
+    return dtype == kInt64 ? apply(keep_extreme<int64_t>) : apply(keep_extreme<uint64_t>);
+  }
+  if (dtype == kComplex128) return apply(add_or_multiply<std::complex<double>>);
+  // Unsigned arithmetic wraps as signed tensors must.
+  return dtype == kFloat64 ? apply(add_or_multiply<double>) : apply(add_or_multiply<uint64_t>);
+}
+
+void fill_with(const Tensor& tensor, double value) {
+  const Tensor element = Tensor::scalar(tensor.dtype(), value);
+  for (int64_t i = 0; i < tensor.size(); ++i) tensor.copy_from(i, element, 0, 1);
+}
+
+}  // namespace sessile

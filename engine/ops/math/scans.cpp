@@ -1,0 +1,107 @@
+// Cumulative sums and products.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "ops/build.h"
+#include "ops/math/accumulate.h"
+
+namespace sessile {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// Combines `count` elements of `from` into those of `into`.
+using Step = void (*)(const Tensor& into, int64_t index, const Tensor& from, int64_t from_index, int64_t count);
+
+template <ir::Combine kCombine>
+void combine(const Tensor& into, int64_t index, const Tensor& from, int64_t from_index, int64_t count) {
+  accumulate(kCombine, into, index, from, from_index, count);
+}
+
+void add_exponentials(const Tensor& into, int64_t index, const Tensor& from, int64_t from_index, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    double& total = into.data<double>()[index + i];
+    const double term = from.data<double>()[from_index + i];
+    const double gap = total == term ? 0 : std::abs(total - term);
+    total = std::max(total, term) + std::log1p(std::exp(-gap));
+  }
+}
+
+Tensors scan(Compute& x, Step step, double identity) {
+  const int axis = normalize_axis(x[1].integer(), x[0].rank());
+  if (x[0].size() == 0) return {x[0]};
+  const Tensor terms = x[0].cast(widest_dtype(x.dtype(0)));
+  const int64_t length = terms.dim(axis);
+  const int64_t inner = element_count(terms.dims(), axis + 1);
+  const bool is_exclusive = x.attr("exclusive").as_bool();
+  const bool is_reversed = x.attr("reverse").as_bool();
+  const Tensor totals(terms.dtype(), terms.dims());
+  const Tensor start(terms.dtype(), {inner});
+  const Tensor total(terms.dtype(), {inner});
+  fill_with(start, identity);
+  for (int64_t first = 0; first < terms.size(); first += length * inner) {
+    total.copy_from(0, start, 0, inner);
+    for (int64_t i = 0; i < length; ++i) {
+      const int64_t at = first + (is_reversed ? length - 1 - i : i) * inner;
+      if (is_exclusive) totals.copy_from(at, total, 0, inner);
+      step(total, 0, terms, at, inner);
+      if (!is_exclusive) totals.copy_from(at, total, 0, inner);
+    }
+  }
+  return {totals.cast(x.dtype(0))};
+}
+
+Shapes scan_shape(OpContext& c) {
+  c.shape(1).with_rank(0, "the axis");
+  return {c.shape(0)};
+}
+
+// A gradient flows the other way, through the same elements.
+Output scan_back(const Backward& b, std::string_view type, Output terms) {
+  return op(type, {terms, b.x(1)}, {{"exclusive", b.attr("exclusive")}, {"reverse", !b.attr("reverse").as_bool()}});
+}
+
+Gradients product_gradient(Backward& b) {
+  return {op("DivNoNan", {scan_back(b, "Cumsum", conj(b.y()) * b.dy()), conj(b.x())})};
+}
+
+// Each sign of the gradient is summed on its own, as logarithms, so that nothing overflows.
+Gradients logsumexp_gradient(Backward& b) {
+  const auto positive_part = [&](Output dy) {
+    const Output counts = op("LogicalAnd", {op("Greater", {dy, 0}), op("IsFinite", {b.y()})});
+    const Output logarithm = select(counts, op("Log", {select(counts, dy, 1)}) - b.y(), -kInfinity);
+    return op("Exp", {scan_back(b, "CumulativeLogsumexp", logarithm) + b.x()});
+  };
+  const Output dy = b.dy();
+  return {positive_part(dy) - positive_part(-dy)};
+}
+
+#define SESSILE_SCAN(type, dtypes) \
+  type "(x: T, axis: Tidx) -> T; exclusive = false, reverse = false, T: " dtypes ", Tidx: index = int32"
+#define SESSILE_SCAN_API(names) names "(x, axis: TensorLike = 0, exclusive = false, reverse = false, name?)"
+
+constexpr OpDef kOps[] = {
+    {.signature = SESSILE_SCAN("Cumsum", "number"),
+     .api = SESSILE_SCAN_API("cumsum|math.cumsum"),
+     .doc = "Running sums along an axis.",
+     .shape = scan_shape,
+     .compute = [](Compute& x) { return scan(x, combine<ir::Combine::kAdd>, 0); },
+     .gradient = [](Backward& b) -> Gradients { return {scan_back(b, "Cumsum", b.dy())}; }},
+    {.signature = SESSILE_SCAN("Cumprod", "number"),
+     .api = SESSILE_SCAN_API("cumprod|math.cumprod"),
+     .doc = "Running products along an axis.",
+     .shape = scan_shape,
+     .compute = [](Compute& x) { return scan(x, combine<ir::Combine::kMultiply>, 1); },
+     .gradient = product_gradient},
+    {.signature = SESSILE_SCAN("CumulativeLogsumexp", "floating"),
+     .api = SESSILE_SCAN_API("math.cumulativeLogsumexp"),
+     .doc = "log(cumsum(exp(x))), without overflow.",
+     .shape = scan_shape,
+     .compute = [](Compute& x) { return scan(x, add_exponentials, -kInfinity); },
+     .gradient = logsumexp_gradient},
+};
+const OpTable kRegistered(kOps);
+
+}  // namespace
+}  // namespace sessile

@@ -1,0 +1,250 @@
+// Reductions over the rows that share an id, and counting.
+#include "ops/array/indices.h"
+#include "ops/array/sizes.h"
+#include "ops/math/accumulate.h"
+#include "ops/math/formulas.h"
+
+namespace sessile {
+namespace {
+
+using ir::Combine;
+
+bool is_sorted(const Node& node) { return node.inputs.size() == 2; }
+
+Combine combine_of(const Node& node) {
+  if (node.type.ends_with("Prod")) return Combine::kMultiply;
+  if (node.type.ends_with("Min")) return Combine::kMin;
+  return node.type.ends_with("Max") ? Combine::kMax : Combine::kAdd;
+}
+
+Shapes sorted_shape(OpContext& c) {
+  const Shape data = c.shape(0).with_rank_at_least(1, "the data");
+  const Shape ids = c.shape(1).with_rank(1, "the segment ids");
+  require(!is_running(c) || ids[0] == data[0], "there are {} segment ids for {} rows", ids[0], data[0]);
+  return {data.has_rank() ? data.with_dim(0, kUnknown) : data};
+}
+
+Tensors reduce_sorted(Compute& x) {
+  const Dims ids = x[1].ints();
+  const auto rows = static_cast<int64_t>(ids.size());
+  for (int64_t row = 0; row < rows; ++row) {
+    require(ids[row] >= (row == 0 ? 0 : ids[row - 1]),
+            "segment ids must start at 0 or more and never fall, but row {} has {}; try the unsorted form", row,
+            ids[row]);
+  }
+  const Combine combine = combine_of(x.node());
+  const Tensor data = x[0].cast(widest_dtype(x.dtype(0)));
+  const int64_t inner = element_count(data.dims(), 1);
+  Dims dims = data.dims();
+  dims[0] = ids.empty() ? 0 : add_dims(ids.back(), 1);
+  const Tensor totals(data.dtype(), dims);
+  if (combine == Combine::kMultiply) fill_with(totals, 1);
+  for (int64_t row = 0; row < rows; ++row) {
+    if (row == 0 || ids[row] != ids[row - 1]) {
+      totals.copy_from(ids[row] * inner, data, row * inner, inner);
+    } else {
+      accumulate(combine, totals, ids[row] * inner, data, row * inner, inner);
+    }
+  }
+  return {totals.cast(x.dtype(0))};
+}
+
+Tensors average_sorted(Compute& x) {
+  const Tensor sums = reduce_sorted(x)[0];
+  const Tensor means = sums.cast(is_complex(sums.dtype()) ? kComplex128 : kFloat64).clone();
+  if (means.size() == 0) return {sums};
+  const Tensor counts(kFloat64, {means.dim(0)});
+  for (const int64_t id : x[1].ints()) ++counts.data<double>()[id];
+  const int64_t parts = means.byte_size() / element_bytes(kFloat64);
+  for (int64_t i = 0; i < parts; ++i)
+    means.data<double>()[i] /= std::max(counts.number(i / (parts / counts.size())), 1.0);
+  return {means.cast(sums.dtype())};
+}
+
+Shapes unsorted_shape(OpContext& c) {
+  const Shape data = c.shape(0);
+  const Shape ids = c.shape(1);
+  c.shape(2).with_rank(0, "numSegments");
+  const std::optional<int64_t> count = c.integer(2);
+  require(count.value_or(0) >= 0, "numSegments cannot be negative, but is {}", count.value_or(0));
+  if (!ids.has_rank()) return {Shape()};
+  require(!data.has_rank() || data.slice(0, ids.rank()).is_compatible(ids),
+          "the data's shape {} must start with the segment ids' shape {}", data, ids);
+  return {Shape{count.value_or(kUnknown)}.concat(data.slice(ids.rank()))};
+}
+
+// What an empty segment holds. The extremes are finite, as in TensorFlow.
+double empty_value(Combine combine, DType dtype) {
+  if (combine == Combine::kMin) return highest(dtype);
+  if (combine == Combine::kMax) return lowest(dtype);
+  return combine == Combine::kMultiply ? 1 : 0;
+}
+
+// Rows of `updates` combined into `count` rows. A row whose id is outside them is dropped.
+Array combine_rows(Combine combine, Array updates, Array ids, int64_t count) {
+  const int64_t inner = element_count(updates.dims(), ids.rank());
+  const Array rows = select(is_outside(ids, count), -1, cast(ids, kInt32));
+  const Array table = broadcast_to(literal_like(updates, empty_value(combine, updates.dtype())), {count, inner});
+  return scatter(combine, table, reshape(rows, {ids.size()}), reshape(updates, {ids.size(), inner}));
+}
+
+Arrays reduce_unsorted(Lowering& x) {
+  const int64_t count = x.output_dims()[0];
+  const Combine combine = combine_of(x.node());
+  x.forbid((x[1] >= 0) & is_outside(x[1], count), x[1],
+           "the segment id {} is not below numSegments, " + to_text(count));
+  if (combine == Combine::kMultiply && is_complex(x.dtype(0))) {
+    const Array angle = combine_rows(Combine::kAdd, formula::angle(x[0]), x[1], count);
+    return {reshape(formula::polar(combine_rows(combine, abs(x[0]), x[1], count), angle), x.output_dims())};
+  }
+  return {reshape(combine_rows(combine, x[0], x[1], count), x.output_dims())};
+}
+
+// Another reduction over the node's segments.
+Output over_segments(const Backward& b, const std::string& reduction, Output data) {
+  if (is_sorted(b.node)) return op("Segment" + reduction, {data, b.x(1)});
+  return op("UnsortedSegment" + reduction, {data, b.x(1), b.x(2)});
+}
+
+// For each row of the data, its segment's row of `segments`, or zeros if it was dropped.
+Output for_each_row(const Backward& b, Output segments) {
+  if (is_sorted(b.node)) return op("GatherV2", {segments, b.x(1), 0});
+  const Output blank = fill(joined({{1}, part_of(shape_of(segments), 1)}), 0, segments.dtype());
+  return op("GatherV2", {joined({blank, segments}), op("Maximum", {cast(b.x(1), kInt32) + 1, 0}), 0});
+}
+
+Gradients sum_gradient(Backward& b) { return {for_each_row(b, b.dy())}; }
+
+// The gradient, shared evenly by the elements whose weight is 1.
+Gradients share(const Backward& b, Output weights) {
+  return {weights * for_each_row(b, op("DivNoNan", {b.dy(), over_segments(b, "Sum", weights)}))};
+}
+
+Gradients extreme_gradient(Backward& b) {
+  return share(b, cast(op("Equal", {b.x(), for_each_row(b, b.y())}), b.x().dtype()));
+}
+
+// The product of a segment's other elements is that of its nonzero ones without this one, unless another is zero.
+Gradients product_gradient(Backward& b) {
+  const Output is_zero = op("Equal", {b.x(), 0});
+  const Output zero_count = cast(is_zero, kInt32);
+  const Output nonzero = select(is_zero, 1, b.x());
+  const Output others = for_each_row(b, b.dy() * conj(over_segments(b, "Prod", nonzero))) / conj(nonzero);
+  return {select(op("Equal", {for_each_row(b, over_segments(b, "Sum", zero_count)), zero_count}), others, 0)};
+}
+
+Shapes bincount_shape(OpContext& c) {
+  c.shape(1).with_rank(0, "the size");
+  const std::optional<int64_t> size = c.integer(1);
+  require(size.value_or(0) >= 0, "the size cannot be negative, but is {}", size.value_or(0));
+  require(!is_running(c) || c.shape(2).size() == 0 || c.shape(2) == c.shape(0),
+          "the weights' shape {} must be that of the values, {}", c.shape(2), c.shape(0));
+  return {Shape{size.value_or(kUnknown)}};
+}
+
+Arrays lower_bincount(Lowering& x) {
+  x.forbid(x[0] < 0, x[0], "the value {} is negative, and has no bin");
+  const Array weights = x[2].size() == 0 ? broadcast_to(literal_like(x[2], 1), x[0].dims()) : x[2];
+  return {reshape(combine_rows(Combine::kAdd, weights, x[0], x.output_dims()[0]), x.output_dims())};
+}
+
+#define SESSILE_SORTED(Name, dtypes, what)                                                             \
+  .signature = "Segment" Name "(data: T, segment_ids: Tindices) -> T; T: " dtypes ", Tindices: index", \
+  .api = "segment" Name "|math.segment" Name "(data, segmentIds, name?)",                              \
+  .doc = "The " what " of the rows that share an id; the ids are sorted.", .shape = sorted_shape
+#define SESSILE_UNSORTED(Name, dtypes, what)                                                                 \
+  .signature = "UnsortedSegment" Name                                                                        \
+               "(data: T, segment_ids: Tindices, num_segments: Tnumsegments) -> T; "                         \
+               "T: " dtypes ", Tindices: index|int16, Tnumsegments: index = int32",                          \
+  .api = "unsortedSegment" Name "|math.unsortedSegment" Name "(data, segmentIds, numSegments, name?)",       \
+  .doc = "The " what " of the rows that share an id; a negative id drops its row.", .shape = unsorted_shape, \
+  .lower = reduce_unsorted
+
+constexpr OpDef kOps[] = {
+    {SESSILE_SORTED("Sum", "number", "sum"), .compute = reduce_sorted, .gradient = sum_gradient},
+    {SESSILE_SORTED("Prod", "number", "product"), .compute = reduce_sorted, .gradient = product_gradient},
+    {SESSILE_SORTED("Min", "real", "minimum"), .compute = reduce_sorted, .gradient = extreme_gradient},
+    {SESSILE_SORTED("Max", "real", "maximum"), .compute = reduce_sorted, .gradient = extreme_gradient},
+    {SESSILE_SORTED("Mean", "number", "mean"), .compute = average_sorted,
+     .gradient = [](Backward& b) { return share(b, ones_like(b.x())); }},
+    {SESSILE_UNSORTED("Sum", "number", "sum"), .gradient = sum_gradient},
+    {SESSILE_UNSORTED("Prod", "number", "product"), .gradient = product_gradient},
+    {SESSILE_UNSORTED("Min", "real", "minimum"), .gradient = extreme_gradient},
+    {SESSILE_UNSORTED("Max", "real", "maximum"), .gradient = extreme_gradient},
+    {.signature = "Bincount(arr: int32, size: int32, weights: T) -> T; T: floating|index",
+     .shape = bincount_shape,
+     .lower = lower_bincount},
+};
+const OpTable kRegistered(kOps);
+
+enum class Divisor : uint8_t { kNone, kCount, kRootOfCount };
+
+// Without a `count`, the ids are sorted.
+Output scaled_sum(Output data, Output ids, const Value& count, Divisor divisor) {
+  const auto sum = [&](Output rows) {
+    return count.is_null() ? op("SegmentSum", {rows, ids}) : op("UnsortedSegmentSum", {rows, ids, count});
+  };
+  if (divisor == Divisor::kNone) return sum(data);
+  const Output sizes = op("Maximum", {sum(ones_like(data)), 1});
+  return call("truediv", {sum(data), divisor == Divisor::kCount ? sizes : op("Sqrt", {sizes})});
+}
+
+Value unsorted_average(Args& a, const char* default_name, Divisor divisor) {
+  const NameScope scope(a.name(), default_name);
+  return scaled_sum(convert(a["data"]), convert_index(a["segmentIds"]), a["numSegments"], divisor);
+}
+
+Value sparse_sum(Args& a, const char* default_name, Divisor divisor) {
+  const NameScope scope(a.name(), default_name);
+  const Output rows = op("GatherV2", {a["data"], convert_index(a["indices"]), 0});
+  return identity(scaled_sum(rows, convert_index(a["segmentIds"]), a["numSegments"], divisor), scope.prefix());
+}
+
+// One more than the greatest of some integers, or 0 if there are none.
+Output bound_of(Output ids) { return op("Maximum", {call("reduceMax", {ids}), -1}) + 1; }
+
+Value bincount(Args& a) {
+  const NameScope scope("bincount");
+  const Output values = cast(convert_index(a["arr"], "arr"), kInt32);
+  Output size = bound_of(values);
+  if (a.has("minlength")) size = op("Maximum", {size, a["minlength"]});
+  if (a.has("maxlength")) size = op("Minimum", {size, a["maxlength"]});
+  return op("Bincount", {values, size, a.has("weights") ? a["weights"] : Value(Tensor(a["dtype"].as_dtype(), {0}))});
+}
+
+Value confusion_matrix(Args& a) {
+  const NameScope scope(a.name(), "confusion_matrix");
+  const auto classes = [](const Value& ids) { return reshape(cast(convert_index(ids), kInt64), {-1}); };
+  const Output pairs = op("Pack", {{classes(a["labels"]), classes(a["predictions"])}}, {{"axis", 1}});
+  const Output count = a.has("numClasses") ? cast(convert_index(a["numClasses"]), kInt64) : bound_of(pairs);
+  const DType dtype = a["dtype"].as_dtype();
+  const Output weights =
+      a.has("weights") ? reshape(call("cast", {a["weights"], dtype}), {-1}) : fill({dim_of(pairs, 0)}, 1, dtype);
+  return op("ScatterNd", {pairs, weights, {count, count}});
+}
+
+#define SESSILE_SPARSE(Name) \
+  "sparseSegment" Name "|sparse.segment" Name "(data, indices, segmentIds, name?, numSegments?)"
+
+constexpr ApiDef kApi[] = {
+    {"unsortedSegmentMean|math.unsortedSegmentMean(data, segmentIds, numSegments, name?)",
+     "The mean of the rows that share an id; a negative id drops its row.",
+     [](Args& a) { return unsorted_average(a, "UnsortedSegmentMean", Divisor::kCount); }},
+    {"unsortedSegmentSqrtN|math.unsortedSegmentSqrtN(data, segmentIds, numSegments, name?)",
+     "The sum of the rows that share an id, over the root of their count.",
+     [](Args& a) { return unsorted_average(a, "UnsortedSegmentSqrtN", Divisor::kRootOfCount); }},
+    {SESSILE_SPARSE("Sum"), "As segmentSum, of the rows that indices picks.",
+     [](Args& a) { return sparse_sum(a, "SparseSegmentSum", Divisor::kNone); }},
+    {SESSILE_SPARSE("Mean"), "As segmentMean, of the rows that indices picks.",
+     [](Args& a) { return sparse_sum(a, "SparseSegmentMean", Divisor::kCount); }},
+    {SESSILE_SPARSE("SqrtN"), "As sparseSegmentSum, over the root of each segment's count.",
+     [](Args& a) { return sparse_sum(a, "SparseSegmentSqrtN", Divisor::kRootOfCount); }},
+    {"bincount|math.bincount(arr, weights?, minlength?, maxlength?, dtype: DTypeLike = int32)",
+     "How often each of 0, 1, 2... occurs, or the sum of its weights.", bincount},
+    {"confusionMatrix|math.confusionMatrix(labels, predictions, numClasses?, dtype: DTypeLike = int32, name?, weights?)",
+     "How often each label (the row) met each prediction (the column).", confusion_matrix},
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+}  // namespace sessile
