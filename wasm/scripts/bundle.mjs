@@ -7,7 +7,7 @@ import { writeNotices } from './notices.mjs';
 import { root, run, writeFile, writeIfChanged } from './shell.mjs';
 
 /** The package's JavaScript files, and their sources in wasm/src. Each but the first imports the first. */
-const ENTRIES = { sessile: 'index' };
+const ENTRIES = { sessile: 'index', data: 'data/index' };
 
 /**
  * @param {string} folder A build folder.

@@ -5,6 +5,7 @@ import { imports } from './boundary/imports.js';
 import { NotFoundError, UnavailableError } from './errors/running.js';
 import { accessFile } from './files.js';
 import type { Fn } from './types.js';
+import { fileSystemFor, localPath } from './places.js';
 import { checkOptions, describe } from './values.js';
 
 export interface ReadyOptions {
@@ -65,11 +66,8 @@ async function compile({ wasmBinary, wasmUrl }: ReadyOptions): Promise<WebAssemb
 }
 
 async function compileFrom(url: string): Promise<WebAssembly.Module> {
-  // Asked for by name at run time, so that no bundler sees a Node module.
-  const fs = globalThis.process?.getBuiltinModule?.('node:fs');
-  if (fs && !/^(https?|data|blob):/.test(url)) {
-    return WebAssembly.compile(fs.readFileSync(url.startsWith('file:') ? new URL(url) : url));
-  }
+  const fs = fileSystemFor(url);
+  if (fs) return WebAssembly.compile(fs.readFileSync(localPath(url)));
   const response = await fetch(url);
   if (!response.ok) throw new Error(`status ${response.status}`);
   const canStream = response.headers.get('Content-Type') === 'application/wasm';

@@ -126,7 +126,8 @@ export class Writer {
   }
 }
 
-/** Whether a trip through the engine would give a copy of the value. */
+/** Whether a trip through the engine would give a copy of the value, or might refuse it. */
 function isOpaque(value: unknown): boolean {
+  if (typeof value === 'bigint') return true;
   return isObject(value) && !(value instanceof DType) && !handleOf(value);
 }
