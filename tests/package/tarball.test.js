@@ -1,0 +1,138 @@
+// The packed package, used as its users will use it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+import * as esbuild from 'esbuild';
+import * as vite from 'vite';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import webpack from 'webpack';
+import { findFirefox } from '../../wasm/scripts/setup.mjs';
+import { root } from '../../wasm/scripts/shell.mjs';
+import { examplesIn } from '../support/examples.js';
+import { firstLog, installInto, launch, output, scratchFolder, serve, tool } from './support.js';
+
+const EXPECTED = '{"counts":[[20,1],[20,4]],"traced":true}';
+const STRICT_POLICY = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+const folder = scratchFolder();
+const inFolder = (...names) => path.join(folder, ...names);
+const installed = inFolder('node_modules/sessile');
+let tarball;
+
+/** Writes a page that loads one module. */
+function writePage(page, script) {
+  fs.writeFileSync(inFolder(page), `<!doctype html><script type="module" src="${script}"></script>`);
+}
+
+beforeAll(async () => {
+  const packed = await output(root, 'npm', 'pack', '--ignore-scripts', '--json', '--pack-destination', folder);
+  tarball = inFolder(JSON.parse(packed)[0].filename);
+  await installInto(folder, tarball);
+  fs.writeFileSync(inFolder('readme.js'), examplesIn('README.md')[0].code);
+});
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+test('publint finds nothing', async () => {
+  expect(await output(folder, tool('publint'), '--strict', tarball)).toContain('All good');
+});
+
+test('arethetypeswrong finds nothing', async () => {
+  const options = ['--profile', 'esm-only', '--exclude-entrypoints', 'sessile.wasm'];
+  await expect(output(folder, tool('attw'), tarball, ...options)).resolves.toBeDefined();
+});
+
+test('a strict TypeScript consumer gets precise types', async () => {
+  expect(await output(folder, tool('tsc'), '--project', '.')).toBe('');
+});
+
+test('the declarations have no `any`', () => {
+  for (const name of fs.readdirSync(path.join(installed, 'dist'), { recursive: true })) {
+    if (!name.endsWith('.d.ts')) continue;
+    const code = fs.readFileSync(path.join(installed, 'dist', name), 'utf8').replace(/\/\*.*?\*\//gs, '');
+    expect(code, name).not.toMatch(/[:<|] ?any\b/);
+  }
+});
+
+test('the licences of what is bundled ship with it', () => {
+  const notices = fs.readFileSync(path.join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+  for (const name of ['Emscripten', 'Eigen', 'musl', 'LLVM']) expect(notices).toContain(name);
+  expect(fs.existsSync(path.join(installed, 'LICENSE'))).toBe(true);
+});
+
+test('the download stays within its budget', () => {
+  const sizes = ['sessile.js', 'sessile.wasm'].map(
+    (name) => gzipSync(fs.readFileSync(path.join(installed, 'dist', name)), { level: 9 }).length,
+  );
+  expect(sizes[0] + sizes[1]).toBeLessThan(442_000);
+});
+
+test('Node runs the Mandelbrot program and the example of the README', async () => {
+  expect((await output(folder, process.execPath, 'main.js')).trim()).toBe(EXPECTED);
+  expect(await output(folder, process.execPath, 'readme.js')).not.toBe('');
+});
+
+const bundlers = {
+  async vite(entry = 'main') {
+    writePage(`${entry}.html`, `./${entry}.js`);
+    const build = { outDir: 'vite', rollupOptions: { input: inFolder(`${entry}.html`) } };
+    await vite.build({ root: folder, base: './', configFile: false, logLevel: 'error', build });
+    return `vite/${entry}.html`;
+  },
+
+  async webpack() {
+    const config = { mode: 'production', context: folder, entry: './main.js', performance: false };
+    const stats = await new Promise((resolve, reject) => {
+      const target = { path: inFolder('webpack'), publicPath: '/webpack/' };
+      webpack({ ...config, output: target }, (error, stats) => (error ? reject(error) : resolve(stats)));
+    });
+    expect(stats.toString('errors-warnings')).toBe('');
+    writePage('webpack/index.html', 'main.js');
+    return 'webpack/index.html';
+  },
+
+  // esbuild does not follow `new URL(…, import.meta.url)`, so its users copy the module beside the bundle.
+  async esbuild() {
+    const options = { bundle: true, minify: true, format: 'esm', outdir: inFolder('esbuild') };
+    expect((await esbuild.build({ entryPoints: [inFolder('main.js')], ...options })).warnings).toEqual([]);
+    fs.copyFileSync(path.join(installed, 'dist/sessile.wasm'), inFolder('esbuild/sessile.wasm'));
+    writePage('esbuild/index.html', 'main.js');
+    return 'esbuild/index.html';
+  },
+};
+
+for (const name of ['chromium', 'firefox']) {
+  describe.skipIf(name === 'firefox' && !findFirefox())(name, () => {
+    let browser;
+    beforeAll(async () => void (browser = await launch(name)));
+    afterAll(() => browser?.close());
+
+    async function visit(page, headers) {
+      const site = await serve(folder, headers);
+      onTestFinished(site.close);
+      return firstLog(browser, `${site.origin}/${page}`);
+    }
+
+    test.each(Object.keys(bundlers))('a %s bundle runs under a strict content security policy', async (bundler) => {
+      expect(await visit(await bundlers[bundler](), STRICT_POLICY)).toBe(EXPECTED);
+    });
+
+    test('a Vite bundle runs the example of the README', async () => {
+      expect(await visit(await bundlers.vite('readme'))).not.toBe('');
+    });
+
+    test('a worker runs the plain files', async () => {
+      const start = "new Worker('worker.js', { type: 'module' }).onmessage = ({ data }) => console.log(data);";
+      fs.writeFileSync(inFolder('start-worker.js'), start);
+      writePage('worker.html', 'start-worker.js');
+      expect(await visit('worker.html', STRICT_POLICY)).toBe(EXPECTED);
+    });
+
+    test('a bare module script loads it from another origin', async () => {
+      const host = await serve(installed);
+      onTestFinished(host.close);
+      const main = fs.readFileSync(inFolder('main.js'), 'utf8');
+      fs.writeFileSync(inFolder('bare.js'), main.replace("'sessile'", `'${host.origin}/dist/sessile.js'`));
+      writePage('bare.html', 'bare.js');
+      expect(await visit('bare.html')).toBe(EXPECTED);
+    });
+  });
+}

@@ -1,0 +1,8 @@
+// npm runs this to pack the package, and to install it from a git URL: then the package must be built. It also runs it
+// after `npm install` inside the checkout, where nothing needs to be.
+import path from 'node:path';
+import { root, run } from './shell.mjs';
+
+const { npm_command: command = '', INIT_CWD: started = '' } = process.env;
+const isInside = (started + path.sep).startsWith(root + path.sep);
+if (!isInside || !['install', 'ci'].includes(command)) run('npm', ['run', 'build']);
