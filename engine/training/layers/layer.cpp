@@ -1,0 +1,266 @@
+#include "training/layers/layer.h"
+
+#include <algorithm>
+
+#include "graph/nest.h"
+#include "variables/variable.h"
+#include "variables/variable_scope.h"
+
+namespace sessile {
+namespace {
+
+constexpr std::string_view kActivations =
+    "linear relu relu6 leaky_relu elu selu swish sigmoid tanh softmax softplus softsign";
+constexpr std::string_view kInitializers =
+    "zeros ones identity orthogonal glorot_uniform glorot_normal he_uniform he_normal lecun_uniform lecun_normal";
+
+// The function that a name such as 'he_normal' stands for.
+std::string path_of(std::string_view name, std::string_view known, const char* prefix) {
+  const std::vector<std::string_view> names = split(known, ' ');
+  require(std::ranges::count(names, snake_case(name)) > 0, "'{}' must be a function, or one of: {}", name, known);
+  return prefix + camel_case(name);
+}
+
+size_t variable_count() { return current_graph().collections().items(keys::kGlobalVariables).size(); }
+
+List variables_since(size_t count) {
+  const List& all = current_graph().collections().items(keys::kGlobalVariables);
+  return {all.begin() + static_cast<ptrdiff_t>(std::min(count, all.size())), all.end()};
+}
+
+}  // namespace
+
+Layer::Layer(const LayerKind& kind, Dict settings) : kind_(kind), settings_(std::move(settings)) {
+  if (!settings_["dtype"].is_null()) dtype_ = settings_["dtype"].as_dtype();
+}
+
+std::string Layer::name() {
+  if (settings_["name"].is_string()) return settings_["name"].as_string();
+  if (!is_subclassed) return std::string(kind_.scope_name);
+
+  // A capital starts a word after a small letter, or before one: MyGRUCell is my_gru_cell.
+  const std::string text = Value(this).member("constructor").member("name").as_string();
+  const auto is_small = [&text](size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
+  std::string words;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (i > 0 && text[i] >= 'A' && text[i] <= 'Z' && (is_small(i - 1) || is_small(i + 1))) words += '_';
+    words += text[i];
+  }
+  return words.empty() ? std::string(kind_.scope_name) : lower_case(words);
+}
+
+void Layer::fix_scope(const Value& given) {
+  if (!scope.is_null()) return;
+  // To be shared, a scope must have the very name, and not the next free one.
+  const bool shares = parse_reuse(settings_["reuse"]) != Reuse::kNo;
+  scope = VariableScopeBlock(given.is_null() && shares ? name() : given, name()).scope();
+}
+
+Value Layer::apply(const Value& inputs, const Value& second, const Value& given_scope) {
+  fix_scope(given_scope);
+  const VariableScopeBlock block(scope, {},
+                                 {{"reuse", is_built ? true : settings_["reuse"]}, {"auxiliaryNameScope", false}});
+  const NameScope names(block.scope().original_name_scope);
+  const List leaves = flatten(inputs);
+  if (dtype_ == kInvalid && !leaves.empty()) dtype_ = own_dtype(leaves[0]);
+
+  const size_t before = variable_count();
+  const Value self(this);
+  if (is_subclassed && !is_built) {
+    List shapes;
+    for (const Value& leaf : leaves) shapes.push_back(convert(leaf).shape());
+    self.call_method("build", {pack_like(inputs, shapes)});
+  }
+  Value result = is_subclassed ? self.call_method("call", {inputs, second}) : kind_.compute(*this, inputs, second);
+  is_built = true;
+  adopt_variables(variables_since(before));
+
+  if (const Value& regularizer = settings_["activityRegularizer"]; !regularizer.is_null()) {
+    const NameScope inner("ActivityRegularizer");
+    const Output y = convert(result);
+    const Value loss = regularizer.call({y});
+    if (!loss.is_null()) add_loss(loss / cast(dim_of(y, 0), y.dtype()));
+  }
+  return result;
+}
+
+void Layer::adopt_variables(const List& found) {
+  for (const Value& variable : found) {
+    if (std::ranges::find(variables, variable) == variables.end()) variables.push_back(variable);
+  }
+}
+
+void Layer::add_loss(const Value& loss) {
+  if (loss.is_null()) return;
+  current_graph().add_to_collection(keys::kRegularizationLosses, losses.emplace_back(convert(loss)));
+}
+
+void Layer::add_update(Output update) {
+  current_graph().add_to_collection(keys::kUpdateOps, updates.emplace_back(update));
+}
+
+Value Layer::weight(std::string_view weight_name, const Dims& shape, Dict options) {
+  if (const Value* made = weights_.find(weight_name)) {
+    const Shape own = made->member("shape").as_shape();
+    require(own.is_compatible(shape), "the layer '{}' made its {} with the shape {}, but this input needs {}", name(),
+            weight_name, own, shape);
+    return *made;
+  }
+  const Value regularizer = options["regularizer"];
+  options.erase("regularizer");
+  options.set("shape", Shape(shape));
+  options.set("trainable", is_trainable() && !(options["trainable"] == Value(false)));
+  if (options["dtype"].is_null()) options.set("dtype", dtype_ == kInvalid ? kFloat32 : dtype_);
+  if (const Value& initializer = options["initializer"]; initializer.is_string()) {
+    options.set("initializer", invoke(path_of(initializer.as_string(), kInitializers, "initializers."), {}));
+  }
+
+  const size_t before = variable_count();
+  Value made = get_variable(weight_name, options);
+  weights_.append(std::string(weight_name), made);
+  if (made.try_as<Variable>() != nullptr) adopt_variables({made});
+  // A shared variable was regularized when it was made.
+  for (const Value& variable : regularizer.is_null() ? List() : variables_since(before)) {
+    const InitScope outside;
+    const NameScope names(std::string(weight_name) + "/Regularizer");
+    add_loss(regularizer.call({variable}));
+  }
+  return made;
+}
+
+Value Layer::weight_for(std::string_view role, std::string_view weight_name, const Dims& shape) {
+  const std::string prefix(role);
+  return weight(weight_name, shape,
+                {{"initializer", settings_[prefix + "Initializer"]},
+                 {"regularizer", settings_[prefix + "Regularizer"]},
+                 {"constraint", settings_[prefix + "Constraint"]}});
+}
+
+Output Layer::activate(Output x, std::string_view fallback) const {
+  const Value activation = settings_["activation"].is_null() ? Value(fallback) : settings_["activation"];
+  if (!activation.is_string()) return convert(activation.call({x}));
+  const std::string& known = activation.as_string();
+  return known.empty() || known == "linear" ? x : call(path_of(known, kActivations, "nn."), {x});
+}
+
+Output Layer::input(const Value& inputs, int rank) const {
+  const Output x = convert_like(inputs, dtype_);
+  require(rank < 0 ? x.shape().rank() >= -rank : x.shape().rank() == rank,
+          "{} needs an input of {}{} axes, but '{}' has the shape {}", class_name(), rank < 0 ? "at least " : "",
+          std::abs(rank), x.name(), x.shape());
+  return x;
+}
+
+int64_t Layer::known_size(Output x, int axis) const {
+  require(x.shape()[axis] != kUnknown,
+          "{} must know the size of axis {} to make its weights, but '{}' has the shape {}. Give it with tf.reshape or "
+          "setShape",
+          class_name(), axis, x.name(), x.shape());
+  return x.shape()[axis];
+}
+
+int64_t Layer::count(std::string_view setting) const {
+  const int64_t number = settings_[setting].as_int();
+  require(number > 0 && number <= INT32_MAX, "{} must be a positive number, but is {}", setting, number);
+  return number;
+}
+
+Value construct_layer(Args& a, const LayerKind& kind) { return std::make_shared<Layer>(kind, a.keywords()); }
+
+Value apply_new_layer(Args& a, const LayerKind& kind) {
+  const auto layer = std::make_shared<Layer>(kind, a.keywords());
+  // As in TensorFlow, the name of a layer with no weights is only a suggestion.
+  const bool has_weights = a.keywords().find("reuse") != nullptr;
+  return layer->apply(a["inputs"], (*layer)["training"], has_weights ? a["name"] : Value());
+}
+
+bool has_channels_first(const Layer& layer) {
+  const std::string order = lower_case(layer["dataFormat"].as_string());
+  require(order == "channels_first" || order == "channels_last",
+          "dataFormat must be 'channels_last' or 'channels_first', but is '{}'", order);
+  return order == "channels_first";
+}
+
+std::optional<bool> known_training(const Value& training) {
+  if (training.is_null()) return false;
+  if (training.is_number()) return training.as_number() != 0;
+  if (training.is(Value::Kind::kBool)) return training.as_bool();
+  const Tensor known = constant_value(convert(training));
+  return known && known.size() == 1 ? std::optional(known.number() != 0) : std::nullopt;
+}
+
+namespace {
+
+Value needs_override(Layer& /*layer*/, const Value& /*inputs*/, const Value& /*second*/) {
+  fail(ErrorKind::kNotImplemented, "a class that extends Layer must define call(inputs)");
+}
+
+constexpr LayerKind kCustom{"Layer", "layer", needs_override};
+
+Layer& self(Args& a) { return a.self<Layer>(); }
+
+Value apply_layer(Args& a) { return self(a).apply(a["inputs"], a["training"], a["scope"]); }
+
+Value add_weight(Args& a) {
+  Layer& layer = self(a);
+  require(!layer.scope.is_null(), "a layer has no scope before its first call; add its weights in build(inputShape)");
+  Dict options = a.keywords();
+  options.erase("name");
+  return layer.weight(a.name(), a["shape"].as_ints(), std::move(options));
+}
+
+Value variables_that(Args& a, bool are_trainable) {
+  List found = self(a).variables;
+  std::erase_if(found, [&](const Value& item) {
+    const auto* variable = item.try_as<Variable>();
+    return (variable != nullptr && variable->def().trainable) != are_trainable;
+  });
+  return found;
+}
+
+Value scope_name(Args& a) {
+  require(!self(a).scope.is_null(), "a layer has no scope before its first call");
+  return self(a).scope.member("name");
+}
+
+constexpr ApiDef kApi[] = {
+    {"type Activation = ((x: Tensor) => Tensor) | string", "A function, or a name such as 'relu'."},
+    {"type LayerInitializer = InitializerLike | string", "An initializer, or a name such as 'he_normal'."},
+    {"type ChannelOrder = 'channels_last' | 'channels_first'"},
+    {"class layers.LayerBase", "What layers and recurrent cells have in common."},
+    {"LayerBase#name: string", "The name that its scope is made from.",
+     [](Args& a) -> Value { return self(a).name(); }},
+    {"LayerBase#scopeName: string", "The name of its variable scope, once it was called.", scope_name},
+    {"LayerBase#built: boolean", "Whether it has made its weights.", [](Args& a) -> Value { return self(a).is_built; }},
+    {"LayerBase#trainable: boolean", "Whether its weights are trained.",
+     [](Args& a) -> Value { return self(a).is_trainable(); }},
+    {"LayerBase#weights|variables: Variable[]", "Its variables.", [](Args& a) -> Value { return self(a).variables; }},
+    {"LayerBase#trainableWeights|trainableVariables: Variable[]", "Those that are trained.",
+     [](Args& a) { return variables_that(a, true); }},
+    {"LayerBase#nonTrainableWeights|nonTrainableVariables: Variable[]", "Those that are not.",
+     [](Args& a) { return variables_that(a, false); }},
+    {"LayerBase#updates: Tensor[]", "What it added to UPDATE_OPS.", [](Args& a) -> Value { return self(a).updates; }},
+    {"LayerBase#losses: Tensor[]", "What it added to REGULARIZATION_LOSSES.",
+     [](Args& a) -> Value { return self(a).losses; }},
+    {"LayerBase#build(inputShape: Structure<TensorShape>): void",
+     "For a subclass to make its weights in; it runs once, before the first `call`.",
+     [](Args&) -> Value { return {}; }},
+    {"LayerBase#addWeight|addVariable(name, shape: number[] | TensorShape, dtype?: DTypeLike, "
+     "initializer?: LayerInitializer, regularizer?: RegularizerLike, trainable = true, constraint?: Constraint): Variable",
+     "Makes a variable of the layer; call it from `build`.", add_weight},
+
+    {"class layers.Layer extends LayerBase",
+     "A function that makes its variables once. Extend it with `build` and `call`."},
+    {"new Layer(trainable = true, " LAYER_CLASS_TAIL, "", [](Args& a) { return construct_layer(a, kCustom); }},
+    {"Layer#(inputs: Structure<TensorLike>, training: TensorLike = false, scope?: string | VariableScope)",
+     "Applies the layer; every call shares its variables.", apply_layer},
+    {"Layer#apply(inputs: Structure<TensorLike>, training: TensorLike = false, scope?: string | VariableScope)",
+     "The same as calling it.", apply_layer},
+    {"Layer#call(inputs: Structure<TensorLike>, training: TensorLike = false)",
+     "The computation alone, which a subclass defines.",
+     [](Args& a) { return self(a).kind().compute(self(a), a["inputs"], a["training"]); }},
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+}  // namespace sessile

@@ -1,0 +1,96 @@
+// What layers and recurrent cells share: a variable scope of their own, and the weights that they make in it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ops/build.h"
+
+namespace sessile {
+
+class Layer;
+
+struct LayerKind {
+  std::string_view class_name;
+  std::string_view scope_name;  // Unless the user gives one.
+
+  // Adds the nodes of one call. The second argument is a layer's `training`, or a cell's state.
+  Value (*compute)(Layer& layer, const Value& inputs, const Value& second) = nullptr;
+  int spatial_rank = 0;
+};
+
+// It belongs to no graph, and is always held by a shared_ptr.
+class Layer : public Object {
+ public:
+  // `settings` are the constructor's arguments by name.
+  Layer(const LayerKind& kind, Dict settings);
+
+  std::string_view class_name() const override { return kind_.class_name; }
+  const LayerKind& kind() const { return kind_; }
+  const Value& operator[](std::string_view setting) const { return settings_[setting]; }
+  bool is_trainable() const { return !(settings_["trainable"] == Value(false)); }
+
+  // One call. The first fixes the layer's scope, which is `scope` if that is not null; later ones reuse it.
+  Value apply(const Value& inputs, const Value& second, const Value& scope);
+
+  // A variable of the layer, made at first use with these keywords of `getVariable`.
+  Value weight(std::string_view name, const Dims& shape, Dict options);
+
+  // Likewise, with the settings that start with `role`: "kernel" takes kernelInitializer, kernelRegularizer and so on.
+  Value weight_for(std::string_view role, std::string_view name, const Dims& shape);
+
+  // `x` through the `activation` setting, or else through `fallback`, if that names one.
+  Output activate(Output x, std::string_view fallback = {}) const;
+
+  void add_update(Output update);
+
+  // The layer's input, as a tensor of that rank or, for a negative one, of at least its magnitude.
+  Output input(const Value& inputs, int rank) const;
+
+  // A size of the input that decides the shape of a weight.
+  int64_t known_size(Output x, int axis) const;
+
+  // A setting that counts something.
+  int64_t count(std::string_view setting) const;
+
+  std::string name();
+
+  Value scope;  // Null before the first call.
+  bool is_built = false;
+  List variables;
+  List updates;
+  List losses;
+
+ private:
+  void fix_scope(const Value& given);
+  void add_loss(const Value& loss);
+  void adopt_variables(const List& found);
+
+  const LayerKind& kind_;
+  Dict settings_;
+  Dict weights_;
+  DType dtype_ = kInvalid;
+};
+
+// The `run` of a layer's constructor, and of the function that makes such a layer and calls it once.
+Value construct_layer(Args& a, const LayerKind& kind);
+Value apply_new_layer(Args& a, const LayerKind& kind);
+
+// From the `dataFormat` setting.
+bool has_channels_first(const Layer& layer);
+
+// Whether a `training` argument is true or false while the graph is built. Empty when a run decides.
+std::optional<bool> known_training(const Value& training);
+
+// The parameters that end those of a layer's constructor, and those of its function.
+#define LAYER_CLASS_TAIL "name?, dtype?: DTypeLike)"
+#define LAYER_FUNCTION_TAIL "name?: string | VariableScope, reuse?: Reuse)"
+
+// The parameters of a layer that has a kernel and a bias.
+#define KERNEL_PARAMETERS                                                                        \
+  "activation?: Activation, useBias = true, kernelInitializer?: LayerInitializer, "              \
+  "biasInitializer: LayerInitializer = 'zeros', kernelRegularizer?: RegularizerLike, "           \
+  "biasRegularizer?: RegularizerLike, activityRegularizer?: Fn, kernelConstraint?: Constraint, " \
+  "biasConstraint?: Constraint, trainable = true, "
+
+}  // namespace sessile

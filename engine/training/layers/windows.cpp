@@ -1,0 +1,177 @@
+// Layers that slide a window: convolutions and pooling, over one or two spatial axes.
+#include <algorithm>
+
+#include "training/layers/layer.h"
+
+namespace sessile {
+namespace {
+
+// A layer's input, and its settings as tf.nn spells them.
+struct Geometry {
+  Geometry(const Layer& owner, const Value& inputs)
+      : layer(owner),
+        rank(owner.kind().spatial_rank),
+        is_first(has_channels_first(owner)),
+        x(owner.input(inputs, rank + 2)),
+        strides(per_axis("strides")) {}
+
+  Dims per_axis(const char* setting) const {
+    Dims sizes = layer[setting].as_ints();
+    if (layer[setting].is_number()) sizes.resize(rank, sizes[0]);
+    require(std::ssize(sizes) == rank && std::ranges::min(sizes) > 0 && std::ranges::max(sizes) <= INT32_MAX,
+            "{} must be one positive number or {} of them, but is {}", setting, rank, sizes);
+    return sizes;
+  }
+
+  const char* padding() const {
+    const std::string given = lower_case(layer["padding"].as_string());
+    require(given == "valid" || given == "same", "padding must be 'valid' or 'same', but is '{}'", given);
+    return given == "same" ? "SAME" : "VALID";
+  }
+
+  const char* data_format() const { return rank == 1 ? (is_first ? "NCW" : "NWC") : image_format(); }
+  const char* image_format() const { return is_first ? "NCHW" : "NHWC"; }
+  int channel_axis() const { return is_first ? 1 : rank + 1; }
+  int spatial_axis(int i) const { return i + (is_first ? 2 : 1); }
+  int64_t channels() const { return layer.known_size(x, channel_axis()); }
+
+  // The window, and then the last two axes of a kernel.
+  Dims kernel_shape(int64_t rows, int64_t columns) const {
+    return Shape(per_axis("kernelSize")).concat({rows, columns}).dims();
+  }
+
+  // Causal padding is zeros before the sequence, and then none. Gives the padding that is left to do.
+  const char* pad_causally() {
+    if (rank != 1 || lower_case(layer["padding"].as_string()) != "causal") return padding();
+    List amounts(3, Dims{0, 0});
+    amounts[spatial_axis(0)] = Dims{per_axis("dilationRate")[0] * (per_axis("kernelSize")[0] - 1), 0};
+    x = op("Pad", {x, amounts});
+    return "VALID";
+  }
+
+  const Layer& layer;
+  int rank;
+  bool is_first;
+  Output x;
+  Dims strides;
+};
+
+Output add_bias_and_activate(Layer& layer, const Geometry& in, Output y) {
+  if (!layer["useBias"].as_bool()) return layer.activate(y);
+  const Value bias = layer.weight_for("bias", "bias", {layer.count("filters")});
+  return layer.activate(op("BiasAdd", {y, bias}, {{"data_format", in.image_format()}}));
+}
+
+Value convolve(Layer& layer, const Value& inputs, const Value& /*training*/) {
+  Geometry in(layer, inputs);
+  const char* padding = in.pad_causally();
+  const Value kernel = layer.weight_for("kernel", "kernel", in.kernel_shape(in.channels(), layer.count("filters")));
+  const Output y = call("nn.convolution", {in.x, kernel, padding, in.strides, in.per_axis("dilationRate"),
+                                           layer.class_name(), in.data_format()});
+  return add_bias_and_activate(layer, in, y);
+}
+
+Value convolve_transposed(Layer& layer, const Value& inputs, const Value& /*training*/) {
+  const Geometry in(layer, inputs);
+  const int64_t filters = layer.count("filters");
+  const Dims window = in.kernel_shape(filters, in.channels());
+  const bool is_same = std::string_view(in.padding()) == "SAME";
+
+  List sizes(4, filters);
+  Dims known(4, filters);
+  sizes[0] = dim_of(in.x, 0);
+  known[0] = in.x.shape()[0];
+  for (const int i : {0, 1}) {
+    const int axis = in.spatial_axis(i);
+    const int64_t overhang = is_same ? 0 : std::max<int64_t>(window[i] - in.strides[i], 0);
+    const int64_t size = in.x.shape()[axis];
+    known[axis] = size == kUnknown ? kUnknown : size * in.strides[i] + overhang;
+    sizes[axis] = size == kUnknown ? Value(dim_of(in.x, axis) * in.strides[i] + overhang) : Value(known[axis]);
+  }
+  const Value kernel = layer.weight_for("kernel", "kernel", window);
+  const Output y =
+      call("nn.conv2dTranspose", {in.x, kernel, convert_index(sizes), in.strides, in.padding(), in.data_format()});
+  y.refine_shape(known);
+  return add_bias_and_activate(layer, in, y);
+}
+
+Value convolve_separably(Layer& layer, const Value& inputs, const Value& /*training*/) {
+  Geometry in(layer, inputs);
+  const char* padding = in.pad_causally();
+  const int64_t multiplier = layer.count("depthMultiplier");
+  const Dims mixing = Shape(Dims(in.rank, 1)).concat({multiplier * in.channels(), layer.count("filters")}).dims();
+  Output depthwise =
+      convert(layer.weight_for("depthwise", "depthwise_kernel", in.kernel_shape(in.channels(), multiplier)));
+  Output pointwise = convert(layer.weight_for("pointwise", "pointwise_kernel", mixing));
+  Dims dilations = in.per_axis("dilationRate");
+  if (in.rank == 1) {
+    // A sequence is an image of one row. TensorFlow's kernel wants both strides equal.
+    in.x = op("ExpandDims", {in.x, in.spatial_axis(0)});
+    for (Output* kernel : {&depthwise, &pointwise}) *kernel = op("ExpandDims", {*kernel, 0});
+    in.strides.resize(2, in.strides.front());
+    dilations.insert(dilations.begin(), 1);
+  }
+  Output y = call("nn.separableConv2d", {in.x, depthwise, pointwise, in.strides, padding, dilations},
+                  {{"dataFormat", in.image_format()}});
+  if (in.rank == 1) y = op("Squeeze", {y}, {{"squeeze_dims", Dims{in.spatial_axis(0)}}});
+  return add_bias_and_activate(layer, in, y);
+}
+
+Value pool(Layer& layer, const Value& inputs, const Value& /*training*/) {
+  const Geometry in(layer, inputs);
+  return call(layer.class_name().starts_with("Max") ? "nn.maxPoolV2" : "nn.avgPoolV2",
+              {in.x, in.per_axis("poolSize"), in.strides, in.padding(), in.data_format()});
+}
+
+constexpr LayerKind kConv1d{"Conv1D", "conv1d", convolve, 1};
+constexpr LayerKind kConv2d{"Conv2D", "conv2d", convolve, 2};
+constexpr LayerKind kConv2dTranspose{"Conv2DTranspose", "conv2d_transpose", convolve_transposed, 2};
+constexpr LayerKind kSeparable1d{"SeparableConv1D", "separable_conv1d", convolve_separably, 1};
+constexpr LayerKind kSeparable2d{"SeparableConv2D", "separable_conv2d", convolve_separably, 2};
+constexpr LayerKind kMax1d{"MaxPooling1D", "max_pooling1d", pool, 1};
+constexpr LayerKind kMax2d{"MaxPooling2D", "max_pooling2d", pool, 2};
+constexpr LayerKind kAverage1d{"AveragePooling1D", "average_pooling1d", pool, 1};
+constexpr LayerKind kAverage2d{"AveragePooling2D", "average_pooling2d", pool, 2};
+
+#define LAYOUT "padding: LayerPadding = 'valid', dataFormat: ChannelOrder = 'channels_last', "
+#define WINDOW "filters: number, kernelSize: PerAxis, strides: PerAxis = 1, " LAYOUT
+#define CONVOLUTION WINDOW "dilationRate: PerAxis = 1, " KERNEL_PARAMETERS
+#define SEPARABLE                                                                                             \
+  WINDOW                                                                                                      \
+      "dilationRate: PerAxis = 1, depthMultiplier = 1, activation?: Activation, useBias = true, "             \
+      "depthwiseInitializer?: LayerInitializer, pointwiseInitializer?: LayerInitializer, "                    \
+      "biasInitializer: LayerInitializer = 'zeros', depthwiseRegularizer?: RegularizerLike, "                 \
+      "pointwiseRegularizer?: RegularizerLike, biasRegularizer?: RegularizerLike, activityRegularizer?: Fn, " \
+      "depthwiseConstraint?: Constraint, pointwiseConstraint?: Constraint, biasConstraint?: Constraint, "     \
+      "trainable = true, "
+#define POOLING "poolSize: PerAxis, strides: PerAxis, " LAYOUT "name?)"
+
+// A layer's function, class and constructor.
+#define LAYER(KIND, FUNCTION, CLASS, FUNCTION_PARAMETERS, CLASS_PARAMETERS, DOC)                               \
+  {"layers." FUNCTION "(inputs, " FUNCTION_PARAMETERS, DOC, [](Args& a) { return apply_new_layer(a, KIND); }}, \
+      {"class layers." CLASS " extends Layer", "`layers." FUNCTION "` as an object."}, {                       \
+    "new " CLASS "(" CLASS_PARAMETERS, "", [](Args& a) { return construct_layer(a, KIND); }                    \
+  }
+#define WEIGHTED_LAYER(KIND, FUNCTION, CLASS, PARAMETERS, DOC) \
+  LAYER(KIND, FUNCTION, CLASS, PARAMETERS LAYER_FUNCTION_TAIL, PARAMETERS LAYER_CLASS_TAIL, DOC)
+
+constexpr ApiDef kApi[] = {
+    {"type LayerPadding = 'valid' | 'same' | 'causal' | 'VALID' | 'SAME'", "'causal' is for sequences only."},
+    WEIGHTED_LAYER(kConv1d, "conv1d", "Conv1D", CONVOLUTION, "A convolution over sequences, with a bias."),
+    WEIGHTED_LAYER(kConv2d, "conv2d", "Conv2D", CONVOLUTION, "A convolution over images, with a bias."),
+    WEIGHTED_LAYER(kConv2dTranspose, "conv2dTranspose", "Conv2DTranspose", WINDOW KERNEL_PARAMETERS,
+                   "A transposed convolution, which enlarges images by its strides."),
+    WEIGHTED_LAYER(kSeparable1d, "separableConv1d", "SeparableConv1D", SEPARABLE,
+                   "Convolves each channel of a sequence alone, and then mixes the channels."),
+    WEIGHTED_LAYER(kSeparable2d, "separableConv2d", "SeparableConv2D", SEPARABLE,
+                   "Convolves each channel of an image alone, and then mixes the channels."),
+    LAYER(kMax1d, "maxPooling1d", "MaxPooling1D", POOLING, POOLING, "The maximum of each window of a sequence."),
+    LAYER(kMax2d, "maxPooling2d", "MaxPooling2D", POOLING, POOLING, "The maximum of each window of an image."),
+    LAYER(kAverage1d, "averagePooling1d", "AveragePooling1D", POOLING, POOLING,
+          "The mean of each window of a sequence."),
+    LAYER(kAverage2d, "averagePooling2d", "AveragePooling2D", POOLING, POOLING, "The mean of each window of an image."),
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+}  // namespace sessile

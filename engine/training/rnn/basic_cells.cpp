@@ -1,0 +1,142 @@
+// The cells that have weights: plain, GRU and LSTM.
+#include "training/rnn/cell.h"
+
+namespace sessile {
+namespace {
+
+Output sigmoid(Output x) { return op("Sigmoid", {x}); }
+
+Output clipped(Output x, const Value& limit) {
+  return limit.is_null() ? x : call("clipByValue", {x, -limit.as_number(), limit});
+}
+
+// A part of the state, which must be a matrix of that width.
+Output state_part(const Layer& cell, const Value& part, Output x, int64_t width) {
+  if (part.is_list() && holds_tensors(part)) part.mismatch("one tensor as this cell's state");
+  const Output state = convert_like(part, x.dtype());
+  require(state.shape().is_compatible({kUnknown, width}), "the state of this {} must have the shape [?,{}], but has {}",
+          cell.class_name(), width, state.shape());
+  return state;
+}
+
+Value partitioner(const Value& shards) { return shards.is_null() ? shards : invoke("fixedSizePartitioner", {shards}); }
+
+// A dense layer over an input and a state, side by side.
+struct Affine {
+  Output operator()(Output x, Output h, int64_t state_width, int64_t units) const {
+    const Value kernel = cell.weight(prefix + "kernel", {cell.known_size(x, 1) + state_width, units}, kernel_options);
+    const Value bias = cell.weight(prefix + "bias", {units}, {{"initializer", bias_initializer}});
+    return op("BiasAdd", {op("MatMul", {op("ConcatV2", {Outputs{x, h}, 1}, {}, "concat"), kernel}), bias});
+  }
+
+  Layer& cell;
+  std::string prefix;
+  Dict kernel_options;
+  Value bias_initializer = "zeros";
+};
+
+Outputs split_columns(Output x, int count) { return node("Split", {1, x}, {{"num_split", count}}, "split").outputs(); }
+
+Value basic_step(Layer& cell, const Value& inputs, const Value& state) {
+  const int64_t units = cell.count("numUnits");
+  const Output x = cell.input(inputs, 2);
+  const Output h = cell.activate(Affine{cell}(x, state_part(cell, state, x, units), units, units), "tanh");
+  return List{h, h};
+}
+
+Value gru_step(Layer& cell, const Value& inputs, const Value& state) {
+  const int64_t units = cell.count("numUnits");
+  const Output x = cell.input(inputs, 2);
+  const Output h = state_part(cell, state, x, units);
+  const Dict options{{"initializer", cell["kernelInitializer"]}};
+  const Value& bias = cell["biasInitializer"];
+
+  // The gates start open, so that the state is kept.
+  const Affine gates{cell, "gates/", options, bias.is_null() ? "ones" : bias};
+  const Outputs reset_and_keep = split_columns(sigmoid(gates(x, h, units, 2 * units)), 2);
+  const Affine candidates{cell, "candidate/", options, bias.is_null() ? "zeros" : bias};
+  const Output candidate = cell.activate(candidates(x, reset_and_keep[0] * h, units, units), "tanh");
+  const Output kept = reset_and_keep[1] * h;
+  const Output next = kept + (1 - reset_and_keep[1]) * candidate;
+  return List{next, next};
+}
+
+int64_t lstm_output_width(const Layer& cell) { return cell.count(cell["numProj"].is_null() ? "numUnits" : "numProj"); }
+
+// [c, h].
+Outputs lstm_parts(const Layer& cell, const Value& state, Output x) {
+  const int64_t units = cell.count("numUnits");
+  const int64_t width = lstm_output_width(cell);
+  if (!cell["stateIsTuple"].as_bool()) {
+    const Output both = state_part(cell, state, x, units + width);
+    return {op("Slice", {both, {0, 0}, {-1, units}}), op("Slice", {both, {0, units}, {-1, width}})};
+  }
+  if (!state.is_list() || state.as_list().size() != 2) state.mismatch("[c, h] as the state of an LSTM");
+  return {state_part(cell, state.as_list()[0], x, units), state_part(cell, state.as_list()[1], x, width)};
+}
+
+Value lstm_step(Layer& cell, const Value& inputs, const Value& state) {
+  const int64_t units = cell.count("numUnits");
+  const Output x = cell.input(inputs, 2);
+  const Outputs before = lstm_parts(cell, state, x);
+  const Value& initializer = cell["initializer"];
+  const Affine gates{cell, "", {{"initializer", initializer}, {"partitioner", partitioner(cell["numUnitShards"])}}};
+  const Outputs parts = split_columns(gates(x, before[1], lstm_output_width(cell), 4 * units), 4);
+
+  const auto peeping = [&](Output gate, const char* name, Output c) {
+    if (!(cell["usePeepholes"] == Value(true))) return gate;
+    return gate + cell.weight(name, {units}, {{"initializer", initializer}}) * c;
+  };
+  const Output kept = before[0] * sigmoid(peeping(parts[2] + cell["forgetBias"], "w_f_diag", before[0]));
+  const Output admitted = sigmoid(peeping(parts[0], "w_i_diag", before[0]));
+  const Output c = clipped(kept + admitted * cell.activate(parts[1], "tanh"), cell["cellClip"]);
+  const Output shown = sigmoid(peeping(parts[3], "w_o_diag", c));
+  Output h = shown * cell.activate(c, "tanh");
+  if (!cell["numProj"].is_null()) {
+    const Value projection =
+        cell.weight("projection/kernel", {units, cell.count("numProj")},
+                    {{"initializer", initializer}, {"partitioner", partitioner(cell["numProjShards"])}});
+    h = clipped(op("MatMul", {h, projection}), cell["projClip"]);
+  }
+  return List{h, cell["stateIsTuple"].as_bool() ? lstm_state(c, h) : op("ConcatV2", {Outputs{c, h}, 1}, {}, "concat")};
+}
+
+constexpr LayerKind kBasic{"BasicRNNCell", "basic_rnn_cell", basic_step};
+constexpr LayerKind kGru{"GRUCell", "gru_cell", gru_step};
+constexpr LayerKind kBasicLstm{"BasicLSTMCell", "basic_lstm_cell", lstm_step};
+constexpr LayerKind kLstm{"LSTMCell", "lstm_cell", lstm_step};
+
+Value construct(Args& a, const LayerKind& kind) {
+  const auto cell = std::make_shared<Cell>(kind, a, Cell::Scoping::kOwn);
+  const int64_t units = cell->count("numUnits");
+  cell->state_size = cell->output_size = units;
+  if (kind.compute != lstm_step) return cell;
+  require(!(*cell)["numProj"].is_null() || ((*cell)["projClip"].is_null() && (*cell)["numProjShards"].is_null()),
+          "projClip and numProjShards need numProj");
+  const int64_t width = lstm_output_width(*cell);
+  cell->output_size = width;
+  cell->state_size = a["stateIsTuple"].as_bool() ? lstm_state(units, width) : units + width;
+  return cell;
+}
+
+#define LSTM_TAIL "forgetBias = 1, stateIsTuple = true, activation?: Activation, reuse?: Reuse, " LAYER_CLASS_TAIL
+
+constexpr ApiDef kApi[] = {
+    {CELL_CLASS("BasicRNNCell"), "A cell whose state is `tanh([input, state] @ kernel + bias)`."},
+    {"new BasicRNNCell(numUnits: number, activation?: Activation, reuse?: Reuse, " LAYER_CLASS_TAIL, "",
+     [](Args& a) { return construct(a, kBasic); }},
+    {CELL_CLASS("GRUCell"), "A gated recurrent unit."},
+    {"new GRUCell(numUnits: number, activation?: Activation, reuse?: Reuse, kernelInitializer?: LayerInitializer, "
+     "biasInitializer?: LayerInitializer, " LAYER_CLASS_TAIL,
+     "", [](Args& a) { return construct(a, kGru); }},
+    {CELL_CLASS("BasicLSTMCell"), "A long short-term memory cell."},
+    {"new BasicLSTMCell(numUnits: number, " LSTM_TAIL, "", [](Args& a) { return construct(a, kBasicLstm); }},
+    {CELL_CLASS("LSTMCell"), "An LSTM that can have peepholes, clipping and a projection."},
+    {"new LSTMCell(numUnits: number, usePeepholes = false, cellClip?: number, initializer?: LayerInitializer, "
+     "numProj?: number, projClip?: number, numUnitShards?: number, numProjShards?: number, " LSTM_TAIL,
+     "", [](Args& a) { return construct(a, kLstm); }},
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+}  // namespace sessile
