@@ -4,6 +4,7 @@ import { start } from './boundary/engine.js';
 import { imports } from './boundary/imports.js';
 import { NotFoundError, UnavailableError } from './errors/running.js';
 import { accessFile } from './files.js';
+import { decodeJpeg } from './jpeg.js';
 import type { Fn } from './types.js';
 import { fileSystemFor, localPath } from './places.js';
 import { checkOptions, describe } from './values.js';
@@ -48,6 +49,7 @@ async function startWith(options: ReadyOptions): Promise<Capabilities> {
   if (webgpu || !/cpu:0$/i.test(defaultDevice)) throw new UnavailableError('tf.ready: this build runs on the CPU only');
   await start(await compile(options), imports);
   callNamed(ready as Fn, 'setFileAccess', accessFile);
+  callNamed(ready as Fn, 'setJpegDecoder', decodeJpeg);
   return { threads: 1, relaxedSimd: false, webgpu: false };
 }
 
