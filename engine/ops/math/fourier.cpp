@@ -1,0 +1,179 @@
+// Discrete Fourier transforms over the last one, two or three axes.
+#define EIGEN_DONT_VECTORIZE
+#define EIGEN_NO_IO
+#include <complex>
+#include <unsupported/Eigen/FFT>
+
+#include "ops/array/sizes.h"
+
+namespace sessile {
+namespace {
+
+using Complex = std::complex<double>;
+
+// What an op's type, such as IRFFT2D, says about it.
+struct Transform {
+  explicit Transform(std::string_view type)
+      : is_inverse(type.starts_with('I')),
+        is_real(type.find('R') != std::string_view::npos),
+        rank(type.ends_with('D') ? type[type.size() - 2] - '0' : 1) {}
+
+  bool is_inverse;
+  bool is_real;  // The signal is real, so the last axis of its spectrum holds only the first half.
+  int rank;
+};
+
+std::string opposite(const std::string& type) { return type.starts_with('I') ? type.substr(1) : "I" + type; }
+int64_t half_length(int64_t length) { return length <= 0 ? length : length / 2 + 1; }
+
+Shapes transform_shape(OpContext& c) {
+  const Transform transform(c.node().type);
+  const Shape input = c.shape(0).with_rank_at_least(transform.rank, "the input");
+  if (!transform.is_real) return {input};
+  require(c.shape(1).is_compatible({transform.rank}), "fftLength must hold {} sizes, but its shape is {}",
+          transform.rank, c.shape(1));
+  const std::optional<Dims> given = c.ints(1);
+  for (const int64_t length : given.value_or(Dims())) require(length >= 0, "fftLength {} has a negative size", *given);
+  const Shape lengths = given ? Shape(*given) : Shape::of_rank(transform.rank);
+  return {input.slice(0, -transform.rank)
+              .concat(transform.is_inverse ? lengths : lengths.with_dim(-1, half_length(lengths[-1])))};
+}
+
+// What is done to each line along an axis: it is cut or padded to `length`, and `kept` of its results are kept.
+struct Pass {
+  int axis;
+  int64_t length;
+  int64_t kept;
+  bool is_inverse;
+  bool is_half;  // The line's second half mirrors its first.
+};
+
+Tensor transform_axis(Eigen::FFT<double>& fft, const Tensor& input, const Pass& pass) {
+  Tensor output(kComplex128, Shape(input.dims()).with_dim(pass.axis, pass.kept).dims());
+  const int64_t given = input.dim(pass.axis);
+  const int64_t inner = element_count(input.dims(), pass.axis + 1);
+  const Tensor buffers(kComplex128, {2, pass.length});
+  Complex* line = buffers.data<Complex>();
+  Complex* result = pass.length == 1 ? line : line + pass.length;
+  for (int64_t n = 0; n < output.size() / pass.kept; ++n) {
+    const Complex* from = input.data<Complex>() + n / inner * given * inner + n % inner;
+    for (int64_t i = 0; i < pass.length; ++i) {
+      const bool is_mirrored = pass.is_half && i >= half_length(pass.length);
+      line[i] = is_mirrored ? std::conj(line[pass.length - i]) : (i < given ? from[i * inner] : 0);
+    }
+    if (pass.length > 1) pass.is_inverse ? fft.inv(result, line, pass.length) : fft.fwd(result, line, pass.length);
+    Complex* to = output.data<Complex>() + n / inner * pass.kept * inner + n % inner;
+    for (int64_t i = 0; i < pass.kept; ++i) to[i * inner] = result[i];
+  }
+  return output;
+}
+
+Tensors compute_transform(Compute& x) {
+  const Transform transform(x.node().type);
+  const Tensor zeros = x.allocate();
+  if (zeros.size() == 0 || x[0].size() == 0) return {zeros};
+  Eigen::FFT<double> fft;
+  Tensor values = x[0].cast(kComplex128);
+  for (int i = 0; i < transform.rank; ++i) {
+    const int axis = values.rank() - transform.rank + i;
+    const int64_t length = transform.is_real ? x[1].integer(i) : values.dim(axis);
+    const bool is_half = transform.is_real && transform.is_inverse && i == transform.rank - 1;
+    values = transform_axis(fft, values, {axis, length, zeros.dim(axis), transform.is_inverse, is_half});
+  }
+  return {values.cast(x.output_dtype())};
+}
+
+Output real_transform(const std::string& type, Output x, Output lengths, std::string_view name = {}) {
+  return op(type, {x, lengths}, {{"Treal", real_dtype(x.dtype())}, {"Tcomplex", complex_dtype(x.dtype())}}, name);
+}
+
+// `x`, cut or padded with zeros at the end of each axis.
+Output resized(Output x, Output shape) {
+  const Output kept = op("Minimum", {shape_of(x), shape});
+  const Output zeros = zeros_like(kept);
+  return op("Pad", {op("Slice", {x, zeros, kept}), op("Pack", {{zeros, shape - kept}}, {{"axis", 1}})});
+}
+
+// The adjoint of a transform is its opposite, scaled.
+Gradients transform_gradient(Backward& b) {
+  const Transform transform(b.node.type);
+  const DType dtype = complex_dtype(b.x().dtype());
+  const Output lengths = transform.is_real ? b.x(1) : part_of(shape_of(b.x()), -transform.rank);
+  const Output size = cast(product_of(lengths), dtype);
+  const std::string type = opposite(b.node.type);
+  if (!transform.is_real) return {transform.is_inverse ? op(type, {b.dy()}) / size : op(type, {b.dy()}) * size};
+
+  // Each frequency of a half spectrum stands for two, but for those that mirror themselves.
+  const Output length = element_of(lengths, -1);
+  const Output doubled = op("Range", {0, length + 1, 2});
+  const Output shares = cast(select(op("Equal", {op("FloorMod", {doubled, length}), 0}), convert_index(1), 2), dtype);
+  const Output gradient = transform.is_inverse ? real_transform(type, b.dy(), lengths) * shares / size
+                                               : real_transform(type, b.dy() * size / shares, lengths);
+  return {resized(gradient, shape_of(b.x()))};
+}
+
+#define SESSILE_TRANSFORM .shape = transform_shape, .compute = compute_transform, .gradient = transform_gradient
+#define SESSILE_COMPLEX(type, name, what)                                            \
+  {.signature = type "(input: Tcomplex) -> Tcomplex; Tcomplex: complex = complex64", \
+   .api = name "|signal." name "|spectral." name "(input, name?)",                   \
+   .doc = "The " what ".",                                                           \
+   SESSILE_TRANSFORM}
+#define SESSILE_REAL(type, from, to)                               \
+  {.signature = type "(input: " from ", fft_length: int32) -> " to \
+                     "; Treal: floating = float32, "               \
+                     "Tcomplex: complex = complex64",              \
+   SESSILE_TRANSFORM}
+
+constexpr OpDef kOps[] = {
+    SESSILE_COMPLEX("FFT", "fft", "Fourier transform along the last axis"),
+    SESSILE_COMPLEX("FFT2D", "fft2d", "Fourier transform along the last two axes"),
+    SESSILE_COMPLEX("FFT3D", "fft3d", "Fourier transform along the last three axes"),
+    SESSILE_COMPLEX("IFFT", "ifft", "inverse of fft"),
+    SESSILE_COMPLEX("IFFT2D", "ifft2d", "inverse of fft2d"),
+    SESSILE_COMPLEX("IFFT3D", "ifft3d", "inverse of fft3d"),
+    SESSILE_REAL("RFFT", "Treal", "Tcomplex"),
+    SESSILE_REAL("RFFT2D", "Treal", "Tcomplex"),
+    SESSILE_REAL("RFFT3D", "Treal", "Tcomplex"),
+    SESSILE_REAL("IRFFT", "Tcomplex", "Treal"),
+    SESSILE_REAL("IRFFT2D", "Tcomplex", "Treal"),
+    SESSILE_REAL("IRFFT3D", "Tcomplex", "Treal"),
+};
+const OpTable kRegistered(kOps);
+
+// Left out, the lengths are the signal's own; a spectrum is taken to come from a signal of even length.
+Output signal_lengths(const Transform& transform, Output x) {
+  x.shape().with_rank_at_least(transform.rank, "the input");
+  List lengths;
+  for (int axis = -transform.rank; axis < 0; ++axis) {
+    const int64_t known = x.shape()[axis];
+    const Output size = known == kUnknown ? element_of(shape_of(x), axis) : convert_index(known);
+    lengths.emplace_back(transform.is_inverse && axis == -1 ? op("Maximum", {2 * (size - 1), 0}) : size);
+  }
+  return convert(lengths);
+}
+
+Value call_real(Args& a, const std::string& type) {
+  const NameScope scope(a.name(), lower_case(type));
+  const Transform transform(type);
+  const Output x = convert_like(a["inputTensor"], transform.is_inverse ? kComplex64 : kFloat32);
+  require(transform.is_inverse ? is_complex(x.dtype()) : is_floating(x.dtype()), "the input must be {}, but is {}",
+          transform.is_inverse ? "complex" : "float32 or float64", x.dtype());
+  const Output lengths = a.has("fftLength") ? convert(a["fftLength"], kInt32) : signal_lengths(transform, x);
+  return real_transform(type, x, lengths, scope.prefix());
+}
+
+#define SESSILE_REAL_API(name) "signal." name "|spectral." name "(inputTensor, fftLength?, name?)"
+
+constexpr ApiDef kApi[] = {
+    {SESSILE_REAL_API("rfft"), "The first half of a real signal's spectrum.",
+     [](Args& a) { return call_real(a, "RFFT"); }},
+    {SESSILE_REAL_API("rfft2d"), "As rfft, along the last two axes.", [](Args& a) { return call_real(a, "RFFT2D"); }},
+    {SESSILE_REAL_API("rfft3d"), "As rfft, along the last three axes.", [](Args& a) { return call_real(a, "RFFT3D"); }},
+    {SESSILE_REAL_API("irfft"), "The inverse of rfft.", [](Args& a) { return call_real(a, "IRFFT"); }},
+    {SESSILE_REAL_API("irfft2d"), "The inverse of rfft2d.", [](Args& a) { return call_real(a, "IRFFT2D"); }},
+    {SESSILE_REAL_API("irfft3d"), "The inverse of rfft3d.", [](Args& a) { return call_real(a, "IRFFT3D"); }},
+};
+const ApiTable kPublished(kApi);
+
+}  // namespace
+}  // namespace sessile
