@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { button, eventually, printed, programText, reach, usePlayground } from './playground.js';
+import { serve, SITE } from './site.js';
+
+const site = usePlayground();
+let host;
+beforeAll(async () => (host = await serve()));
+afterAll(() => host.close());
+
+const example = (code, attributes = '', setup = '') =>
+  `<sessile-playground ${attributes}>${setup && `<script type="text/plain" data-setup>${setup}</script>`}
+    <script type="text/plain">
+      ${code}
+    </script>
+  </sessile-playground>`;
+const pageOf = (body, script) => `<!doctype html><meta charset="utf-8"><script src="${script}"></script>${body}`;
+const SUM = 'console.log(Number(await new tf.Session().run(tf.add(1, 2))));';
+
+/** A tutorial on one origin, with the script on another. */
+async function openTutorial(body, script = `${site.server.url}embed.js`) {
+  host.pages.set('/tutorial.html', pageOf(body, script));
+  const page = await site.newPage();
+  await page.goto(`${host.origin}/tutorial.html`);
+  return page;
+}
+
+test('ten examples load as they scroll into view, from another origin', async () => {
+  const spacer = '<div style="height: 1200px"></div>';
+  const codes = Array.from({ length: 10 }, (_, i) => `console.log(Number(await new tf.Session().run(tf.square(${i}))));`);
+  site.server.requests.length = 0;
+  const page = await openTutorial(codes.map((code) => spacer + example(code)).join(''));
+  expect(site.server.requests.map((request) => path.basename(request))).toEqual(['embed.js']);
+
+  for (const [i, element] of (await page.locator('sessile-playground').all()).entries()) {
+    expect(await page.locator('iframe').count()).toBe(i);
+    await element.scrollIntoViewIfNeeded();
+    await eventually(() => printed(element)).toEqual([String(i * i)]);
+  }
+  expect(site.server.requests.map((request) => path.basename(request))).toEqual(['embed.js', 'playground.js']);
+});
+
+test('an author chooses panels, hides set-up code and supplies data', async () => {
+  host.pages.set('/data/points.csv', '1,2\n3,4\n');
+  const setup = "const points = await loadData('points.csv');";
+  const code = 'console.log(Number(await new tf.Session().run(tf.reduceSum(points))));';
+  const page = await openTutorial(
+    example(code, 'files="data/points.csv"', setup) +
+      example('tf.constant(1);', 'panels="graph"') +
+      example('1;', 'files="absent.csv" panels="outputs"'),
+  );
+  const [first, second, third] = await page.locator('sessile-playground').all();
+  await eventually(() => printed(first)).toEqual(['10']);
+  expect(await programText(first)).toBe(code);
+  await second.locator('.box').waitFor();
+  expect(await second.locator('.editor, .outputs').count()).toBe(0);
+  await third.scrollIntoViewIfNeeded();
+  expect(await third.locator('.problem').textContent()).toMatch(/absent.csv could not be fetched \(status 404\)/);
+});
+
+test('examples share a graph and a session, and an edit above reaches those below', async () => {
+  const page = await openTutorial(
+    [
+      'const v = new tf.Variable(1); let steps = 0;',
+      'const session = new tf.Session(); await session.run(v.initializer);',
+      'console.log(++steps, Number(await session.run(tf.assignAdd(v, 10))));',
+    ]
+      .map((code) => example(code, 'session="shared" manual'))
+      .join(''),
+  );
+  const [first, , last] = await page.locator('sessile-playground').all();
+  const runLast = async () => {
+    await last.scrollIntoViewIfNeeded();
+    await button(last, 'Run').click();
+    await reach(last, 'done');
+    return printed(last);
+  };
+  expect(await runLast()).toEqual(['1 11']);
+  expect(await runLast()).toEqual(['1 11']);
+  await first.locator('.cm-content').fill('const v = new tf.Variable(5); let steps = 0;');
+  expect(await runLast()).toEqual(['1 15']);
+  expect(await page.locator('iframe').count()).toBe(1);
+});
+
+test('a page opened from disk needs no server', async () => {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sessile-page-'));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true }));
+  fs.writeFileSync(path.join(folder, 'page.html'), pageOf(example(SUM), pathToFileURL(path.join(SITE, 'embed.js'))));
+  const page = await site.newPage();
+  await page.goto(pathToFileURL(path.join(folder, 'page.html')).href);
+  await eventually(() => printed(page)).toEqual(['3']);
+});
+
+test("a bundler takes it as 'sessile/embed'", async () => {
+  const stdin = { contents: "import 'sessile/embed';", resolveDir: import.meta.dirname };
+  const { outputFiles } = await build({ stdin, bundle: true, write: false });
+  host.pages.set('/bundle.js', outputFiles[0].text);
+  const page = await openTutorial(example(SUM), '/bundle.js');
+  await eventually(() => printed(page)).toEqual(['3']);
+});

@@ -1,0 +1,34 @@
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeProgram, encodeProgram, MAX_PROGRAM_BYTES } from '../../web/src/app/link.ts';
+
+test('any text survives a link', async () => {
+  const survives = fc.asyncProperty(fc.string({ unit: 'grapheme', size: 'large' }), async (text) => {
+    expect(encodeProgram(text)).toMatch(/^1\.[\w-]+$/);
+    expect(await decodeProgram(encodeProgram(text))).toBe(text);
+  });
+  await fc.assert(survives, { seed: 1, numRuns: 30 });
+});
+
+test('a link in format 1 keeps opening', async () => {
+  expect(await decodeProgram('1.H4sIAAAAAAAAAyvOyC_XMNS0BgBxtJb4CAAAAA')).toBe('show(1);');
+});
+
+test('a link that is cut short or altered is refused', async () => {
+  const link = encodeProgram('console.log("a program of some length");');
+  const altered = link.slice(0, 30) + (link[30] === 'A' ? 'B' : 'A') + link.slice(31);
+  for (const damaged of [link.slice(0, -6), altered, '1.', '1.***', 'nonsense']) {
+    await expect(decodeProgram(damaged)).rejects.toThrow(/damaged/);
+  }
+});
+
+test('a newer format is named', async () => {
+  await expect(decodeProgram('2.AAAA')).rejects.toThrow(/format 2/);
+});
+
+test('a program beyond the limit neither packs nor unpacks', async () => {
+  const text = ' '.repeat(MAX_PROGRAM_BYTES + 1);
+  expect(() => encodeProgram(text)).toThrow(/1 MB/);
+  await expect(decodeProgram(`1.${gzipSync(text).toString('base64url')}`)).rejects.toThrow(/more than 1 MB/);
+});

@@ -1,0 +1,36 @@
+import { FilePlus2, X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
+import { Button } from '../ui/controls.tsx';
+import { takeFiles } from './dropping.ts';
+import type { Workspace } from './workspace.ts';
+
+export function FileBar({ workspace }: { workspace: Workspace }): VNode {
+  const picker = useRef<HTMLInputElement>(null);
+  const files = workspace.notebook.files.value;
+  const pick = (input: HTMLInputElement): void => {
+    const picked = Array.from(input.files ?? []);
+    input.value = '';
+    if (picked.length > 0)
+      workspace.cell.attempt(() =>
+        takeFiles(
+          workspace,
+          picked.map((file) => [file.name, file]),
+        ),
+      );
+  };
+  const remove = (name: string): void => workspace.setFiles(new Map([...files].filter(([other]) => other !== name)));
+  return (
+    <div class="file-bar">
+      <input ref={picker} type="file" multiple hidden onChange={({ currentTarget }) => pick(currentTarget)} />
+      <Button label="Add files" icon={FilePlus2} look="quiet" onClick={() => picker.current?.click()} />
+      {files.size === 0 && <small>or drop a CSV, .npy, image or TensorFlow model</small>}
+      {[...files.keys()].map((name) => (
+        <span class="tag file">
+          {name}
+          <Button label={`Remove ${name}`} icon={X} look="icon" onClick={() => remove(name)} />
+        </span>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,10 @@
+import { render } from 'preact';
+import { handleShortcut } from '../panels/run-bar.tsx';
+import { App } from './app.tsx';
+import { restoreTheme } from './theme.ts';
+import { Workspace } from './workspace.ts';
+
+restoreTheme();
+const workspace = new Workspace();
+addEventListener('keydown', (event) => handleShortcut(workspace.cell, event));
+render(<App workspace={workspace} />, document.body);

@@ -1,0 +1,104 @@
+import * as tf from 'sessile';
+import { parseCsv, parseNpy } from 'sessile/data';
+import { refuseUnknownOptions, toDense, type ArrayValue } from './arrays.ts';
+import { createButton, createSelect, createSlider } from './controls.ts';
+import type { Button, Control, Listen, SliderOptions } from './controls.ts';
+import { inspectAll } from './format.ts';
+import { imagesOf, type ImageOptions } from './images.ts';
+import type { Output, Placement } from './outputs.ts';
+import { plotOf, type PlotInput, type PlotOptions } from './plots.ts';
+import { SummaryBoard } from './summaries.ts';
+import { tableOf } from './table.ts';
+
+/** The calls that a playground program has besides `tf`. */
+export interface Display {
+  /** Shows an array as a table, and anything else as text. */
+  show(value: unknown, options?: Placement): void;
+  /** Draws an image, or a batch of images as a grid. */
+  imshow(images: ArrayValue, options?: ImageOptions): void;
+  /** Draws lines, points or histograms: values, `{ x, y, label, type }`, or an array of those. */
+  plot(series: PlotInput, options?: PlotOptions): void;
+  /** Draws the fetched result of a `tf.summary` op. Scalars build up a curve. */
+  showSummary(summary: tf.NDArray | Uint8Array, step?: number): void;
+  /** Shows how far a loop has come. */
+  progress(done: number, total: number, options?: Placement & { note?: string }): void;
+  /** A slider whose `value` follows the reader. */
+  slider(label: string, options?: SliderOptions): Control<number>;
+  /** A menu whose `value` follows the reader. */
+  select<T>(label: string, choices: readonly T[], options?: { value?: T }): Control<T>;
+  /** A button whose `clicked()` is true once for each click. */
+  button(label: string): Button;
+  /** Pauses a loop, to pace an animation. */
+  sleep(milliseconds: number): Promise<void>;
+  /** Reads a CSV, `.npy`, PNG or JPEG file as an NDArray. */
+  loadData(name: string): Promise<tf.NDArray>;
+  /** Reads files as a Map of names to bytes, which is what the calls that load models take. */
+  loadFiles(names: readonly string[]): Promise<Map<string, Uint8Array>>;
+}
+
+/** What differs between the playground and Node. */
+export interface Host {
+  emit(output: Output): void;
+  listen: Listen;
+  sleep(milliseconds: number): Promise<void>;
+  readFile(name: string): Promise<Uint8Array>;
+  /** RGBA pixels. */
+  decodeImage(bytes: Uint8Array): Promise<{ width: number; height: number; data: ArrayLike<number> }>;
+}
+
+export function outputOf(value: unknown): Output {
+  const array = typeof value === 'object' ? toDense(value) : undefined;
+  return array ? tableOf(array) : { kind: 'text', level: 'log', text: inspectAll([value]) };
+}
+
+export async function decodeData(host: Host, name: string, bytes: Uint8Array): Promise<tf.NDArray> {
+  try {
+    if (/\.(csv|tsv|txt)$/i.test(name)) return parseCsv(new TextDecoder().decode(bytes));
+    if (/\.npy$/i.test(name)) return parseNpy(bytes);
+    if (!/\.(png|jpe?g)$/i.test(name)) throw new Error('it is not a CSV, .npy, PNG or JPEG file.');
+    const { width, height, data } = await host.decodeImage(bytes);
+    const withoutAlpha = Uint8Array.from(data).filter((_, i) => i % 4 !== 3);
+    return new tf.NDArray(withoutAlpha, [height, width, 3], tf.uint8);
+  } catch (cause) {
+    throw new Error(`Cannot read '${name}': ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+  }
+}
+
+export function createDisplay(host: Host): Display {
+  const summaries = new SummaryBoard();
+  let controls = 0;
+  const controlId = (): string => `control ${controls++}`;
+  const emit = (output: Output, { id, title }: Placement): void =>
+    host.emit({ ...output, id: id?.toString(), title: title?.toString() });
+
+  return {
+    show(value, options = {}) {
+      refuseUnknownOptions('show', options, ['title', 'id']);
+      emit(outputOf(value), options);
+    },
+    imshow: (images, options = {}) => emit(imagesOf(images, options), options),
+    plot: (series, options = {}) => emit(plotOf(series, options), options),
+    showSummary(summary, step) {
+      for (const output of summaries.outputsOf(summary, step === undefined ? step : Number(step))) host.emit(output);
+    },
+    progress(done, total, options = {}) {
+      refuseUnknownOptions('progress', options, ['note', 'title', 'id']);
+      if (!(total > 0 && done >= 0)) throw new RangeError('progress takes the steps done and the steps in all.');
+      const note = String(options.note ?? '');
+      emit({ kind: 'progress', done: Number(done), total: Number(total), note }, { id: 'progress', ...options });
+    },
+    slider: (label, options = {}) => createSlider(host.listen, controlId(), String(label), options),
+    select(label, choices, options = {}) {
+      refuseUnknownOptions('select', options, ['value']);
+      return createSelect(host.listen, controlId(), String(label), choices, options.value);
+    },
+    button: (label) => createButton(host.listen, controlId(), String(label)),
+    sleep: (milliseconds) => host.sleep(milliseconds),
+    loadData: async (name) => decodeData(host, name, await host.readFile(name)),
+    async loadFiles(names) {
+      const files = new Map<string, Uint8Array>();
+      for (const name of names) files.set(name, await host.readFile(name));
+      return files;
+    },
+  };
+}

@@ -1,0 +1,124 @@
+/** Completion and signatures, from the package's own description of its API. */
+import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import { syntaxTree } from '@codemirror/language';
+import { StateField, type EditorState } from '@codemirror/state';
+import { hoverTooltip, showTooltip, type Tooltip } from '@codemirror/view';
+import { api } from '../program/api.ts';
+import type { ApiEntry } from '../program/catalog.ts';
+import { DISPLAY_CALLS } from '../program/globals.ts';
+
+type Help = Pick<ApiEntry, 'signature' | 'doc' | 'params'>;
+
+const lastName = (path: string): string => path.slice(path.lastIndexOf('.') + 1);
+const isMember = ({ name }: ApiEntry): boolean => api.get(name.slice(0, name.lastIndexOf('.')))?.kind === 'class';
+const members = [...api.values()].filter(isMember);
+const displayHelp = new Map<string, Help>(
+  Object.entries(DISPLAY_CALLS).map(([name, [signature, doc]]) => [
+    name,
+    { signature: name + signature, doc, params: [] },
+  ]),
+);
+
+/** The parameters without their types, which is what fits in a tooltip. */
+function briefSignature({ name, params, signature }: ApiEntry): string {
+  if (!signature.includes('(')) return signature;
+  return `${lastName(name)}(${params.map((param) => param.name + (param.optional ? '?' : '')).join(', ')})`;
+}
+
+/** The class of `x` in `x.run` is not known, so the class that `x` is named after is preferred. */
+function helpFor(path: string): Help | undefined {
+  if (!path.includes('.')) return displayHelp.get(path);
+  const owner = path.split('.').at(-2)?.toLowerCase() || 'tensor';
+  const candidates = members.filter(({ name }) => lastName(name) === lastName(path));
+  const entry = path.startsWith('tf.')
+    ? api.get(path.slice(3))
+    : (candidates.find(({ name }) => name.toLowerCase().includes(owner)) ?? candidates[0]);
+  return entry && { ...entry, signature: briefSignature(entry) };
+}
+
+function completionOf(entry: ApiEntry): Completion {
+  const label = lastName(entry.name);
+  const isCallable = entry.signature.includes('(');
+  const type = entry.kind === 'class' ? 'class' : isCallable ? 'function' : 'property';
+  return {
+    label,
+    type,
+    detail: isCallable ? briefSignature(entry).slice(label.length) : undefined,
+    info: entry.doc || undefined,
+  };
+}
+
+function completionsUnder(prefix: string): Completion[] {
+  const found = new Map<string, Completion>();
+  for (const entry of api.values()) {
+    if (!entry.name.startsWith(prefix)) continue;
+    const [label = '', deeper] = entry.name.slice(prefix.length).split('.');
+    if (!deeper) found.set(label, completionOf(entry));
+    else if (!found.has(label)) found.set(label, { label, type: 'namespace' });
+  }
+  return [...found.values()];
+}
+
+/** The call whose arguments hold a position, looking out through keywords and arrays but not through a body. */
+function callAround(state: EditorState, position: number): { help: Help; from: number } | undefined {
+  let node = syntaxTree(state).resolveInner(position, -1).cursor();
+  while (node.name !== 'ArgList' || (node.to === position && state.sliceDoc(position - 1, position) === ')')) {
+    if (/Function|Block/.test(node.name) || !node.parent()) return undefined;
+  }
+  const from = node.from;
+  node = node.node.cursor();
+  const help = node.prevSibling() ? helpFor(/[\w$.]*$/.exec(state.sliceDoc(node.from, node.to))?.[0] ?? '') : undefined;
+  return help && { help, from };
+}
+
+export function completeApi(context: CompletionContext): CompletionResult | null {
+  const { state, pos } = context;
+  const node = syntaxTree(state).resolveInner(pos, -1);
+  const word = context.matchBefore(/[\w$.]*/);
+  if (!word || /String|Comment|Number/.test(node.name) || (!word.text && !context.explicit)) return null;
+
+  const owner = word.text.slice(0, word.text.lastIndexOf('.') + 1);
+  let options: Completion[];
+  if (owner.startsWith('tf.')) {
+    options = completionsUnder(owner.slice(3));
+  } else if (owner) {
+    options = [...new Map(members.map((entry) => [lastName(entry.name), completionOf(entry)])).values()];
+  } else if (/^(PropertyDefinition|ObjectExpression)$/.test(node.name)) {
+    const keywords = callAround(state, pos)?.help.params ?? [];
+    options = keywords.map(({ name, type }) => ({ label: name, type: 'property', detail: type, apply: `${name}: ` }));
+  } else {
+    options = [...displayHelp].map(([label, { doc }]) => ({ label, type: 'function', info: doc }));
+    options.push({ label: 'tf', type: 'namespace' });
+  }
+  return { from: word.from + owner.length, options, validFor: /^[\w$]*$/ };
+}
+
+function helpTooltip({ signature, doc }: Help, pos: number): Tooltip {
+  const create = (): { dom: HTMLElement } => {
+    const dom = Object.assign(document.createElement('div'), { className: 'signature' });
+    dom.append(Object.assign(document.createElement('code'), { textContent: signature }), doc.split('\n\n')[0] ?? '');
+    return { dom };
+  };
+  return { pos, above: true, create };
+}
+
+/** The signature of the call being typed. Moving the cursor hides it, so that it never covers code being read. */
+export const signatureHelp = StateField.define<Tooltip | null>({
+  create: () => null,
+  update(tooltip, transaction) {
+    if (!transaction.isUserEvent('input.type') && !transaction.isUserEvent('input.complete')) {
+      return transaction.selection || transaction.docChanged ? null : tooltip;
+    }
+    const call = callAround(transaction.state, transaction.state.selection.main.head);
+    if (!call) return null;
+    return tooltip?.pos === call.from ? tooltip : helpTooltip(call.help, call.from);
+  },
+  provide: (field) => showTooltip.from(field),
+});
+
+export const hoverHelp = hoverTooltip(({ state }, position) => {
+  const word = state.wordAt(position);
+  const path = word && /[\w$.]*$/.exec(state.sliceDoc(state.doc.lineAt(position).from, word.to))?.[0];
+  const help = path ? helpFor(path) : undefined;
+  return word && help ? { ...helpTooltip(help, word.from), end: word.to } : null;
+});

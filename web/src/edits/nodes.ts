@@ -1,0 +1,179 @@
+/** Edits that add, change and remove nodes. */
+import type { AnyNode } from 'acorn';
+import { full } from 'acorn-walk';
+import type { ApiEntry } from '../program/catalog.ts';
+import { identifiersIn, quote, replace, type Change } from '../program/source.ts';
+import { sourcesOf } from '../sandbox/snapshot.ts';
+import { isLiteral, removeFromList, stringIn, type Call } from './call.ts';
+import type { Edit, EditContext } from './context.ts';
+import { References } from './references.ts';
+import { EditRefused } from './refusal.ts';
+import { endOfConstruction, insertAfter, removeStatement } from './statements.ts';
+import { operandFor, wrap } from './wiring.ts';
+
+/** An argument of a new op: code as the reader typed it, or nodes of the graph. */
+export type NewArgument = string | { nodes: number[]; asList: boolean };
+
+function addStatement(context: EditContext, wish: string, callee: string, args: readonly NewArgument[]): Change[] {
+  const references = new References(context);
+  const texts = args.map((argument) => {
+    if (typeof argument === 'string') return argument;
+    const items = argument.nodes.map((node) => references.to({ node, index: 0 })).join(', ');
+    return argument.asList ? `[${items}]` : items;
+  });
+  const statement = `const ${references.freshName(wish)} = ${callee}(${texts.join(', ')});`;
+
+  const words = new Set(texts.join(' ').match(/[\w$]+/g));
+  const operands = [
+    ...args.flatMap((argument) => (typeof argument === 'string' ? [] : argument.nodes)),
+    ...context.snapshot.bindings.filter(({ name }) => words.has(name)).map(({ value }) => value.node),
+  ];
+  const after = Math.max(endOfConstruction(context), ...operands.map((node) => context.statementThatMade(node)));
+  return [...references.changes, insertAfter(context.source, after, statement)];
+}
+
+export const addOp =
+  ({ name, kind }: ApiEntry, args: readonly NewArgument[]): Edit =>
+  (context) =>
+    addStatement(context, name.slice(name.lastIndexOf('.') + 1), `${kind === 'class' ? 'new ' : ''}tf.${name}`, args);
+
+/** One op that runs all the nodes. */
+export const groupNodes =
+  (nodes: number[]): Edit =>
+  (context) =>
+    addStatement(context, 'group', 'tf.group', [{ nodes, asList: false }]);
+
+export function checkName(name: string): void {
+  if (!/^[A-Za-z\d.][\w./>-]*$/.test(name)) {
+    throw new EditRefused('A name starts with a letter or a digit, and goes on with letters, digits and _ . - /');
+  }
+}
+
+export const putInNameScope =
+  (nodes: number[], scope: string): Edit =>
+  (context) => {
+    checkName(scope);
+    const calls = [...new Set(nodes.map((id) => context.ownCallOf(id).node))];
+    const outermost = calls.filter(
+      (call) => !calls.some((other) => other !== call && other.start <= call.start && call.end <= other.end),
+    );
+    // The closing slash enters the scope as it is named; without it, each call would get a scope of its own.
+    return outermost.flatMap((call) => wrap(call, `tf.nameScope(${quote(`${scope}/`)}`));
+  };
+
+export const setArgument =
+  (id: number, parameter: string, text: string): Edit =>
+  (context) =>
+    context.callOf(id).set(parameter, text);
+
+/** Strings such as 'x:0', by which the program fetches or feeds a node. */
+function renameInStrings({ source }: EditContext, from: string, to: string): Change[] {
+  const changes: Change[] = [];
+  const visit = (node: AnyNode): void => {
+    const text = stringIn(node);
+    const parent = source.parentOf(node);
+    const isLookUp = parent?.type === 'CallExpression' && source.textOf(parent.callee).endsWith('.getOperationByName');
+    if (text?.replace(/:\d+$/, '') === from && (text !== from || isLookUp))
+      changes.push(replace(node, quote(to + text.slice(from.length))));
+  };
+  full(source.tree, (node) => visit(node.type === 'Property' && !node.computed ? node.key : node));
+  return changes;
+}
+
+export const renameNode =
+  (id: number, name: string): Edit =>
+  (context) => {
+    checkName(name);
+    const old = context.node(id).name;
+    // A variable is renamed at each call that asks for it, or the reusing ones would no longer find it.
+    const requests = context.snapshot.variables.find(({ nodes }) => nodes.includes(id))?.requests ?? [];
+    const calls = requests.length > 0 ? requests.map(({ site }) => context.callAt(site, old)) : [context.ownCallOf(id)];
+    const foreign = calls.find(({ path }) => requests.length > 0 && !/^get(Local)?Variable$/.test(path ?? ''));
+    if (foreign) throw new EditRefused(`${old} gets its name inside ${foreign.title}. Rename its scope instead.`);
+    const changes = [...new Map(calls.map((call) => [call.node, call])).values()].flatMap((call) =>
+      call.set('name', quote(name)),
+    );
+    return [...changes, ...renameInStrings(context, old, old.slice(0, old.lastIndexOf('/') + 1) + name)];
+  };
+
+/** The expression that gives a constant its value. */
+export function valueExpression(context: EditContext, id: number): AnyNode | undefined {
+  const { nodes } = context.snapshot;
+  const call = context.findCall(context.node(id).site);
+  if (call?.path === 'constant') return call.argument('value');
+  if (call?.path === 'Variable') return call.argument('initialValue');
+  if (context.node(id).type !== 'Const') return undefined;
+  const consumer = nodes.findIndex(({ inputs }) => inputs.some(({ node }) => node === id));
+  const input = nodes[consumer]?.inputs.findIndex(({ node }) => node === id);
+  return input === undefined ? undefined : operandFor(context, consumer, input);
+}
+
+export const setValue =
+  (id: number, text: string): Edit =>
+  (context) => {
+    const call = context.callOf(id);
+    const expression = valueExpression(context, id);
+    if (!expression) throw new EditRefused(`The value of ${context.node(id).name} is worked out inside ${call.title}.`);
+    if (!text) throw new EditRefused('A constant needs a value.');
+    return [call.replaceOperand(expression, text)];
+  };
+
+/** Takes an expression out where nothing needs its value: as a statement, in a list, or among a group's arguments. */
+function removeUse({ source }: EditContext, expression: AnyNode): Change | undefined {
+  const parent = source.parentOf(expression);
+  if (parent?.type === 'ExpressionStatement') return removeStatement(source, parent);
+  if (parent?.type === 'ArrayExpression') return removeFromList(parent.elements, expression);
+  if (parent?.type !== 'CallExpression' || parent.callee === expression) return undefined;
+  const callee = source.textOf(parent.callee);
+  if (callee === 'tf.group') return removeFromList(parent.arguments, expression);
+  const statement = source.parentOf(parent);
+  return callee === 'tf.addToCollection' && statement?.type === 'ExpressionStatement'
+    ? removeStatement(source, statement)
+    : undefined;
+}
+
+function removeWithUses(context: EditContext, call: Call): Change[] | undefined {
+  const { source } = context;
+  const declarator = source.parentOf(call.node);
+  const declaration = declarator && source.parentOf(declarator);
+  let changes = [removeUse(context, call.node)];
+  if (
+    declarator?.type === 'VariableDeclarator' &&
+    declarator.id.type === 'Identifier' &&
+    declaration?.type === 'VariableDeclaration'
+  ) {
+    const { id } = declarator;
+    const uses = identifiersIn(source.tree).filter(
+      (use) => use !== id && use.name === id.name && source.declarationOf(id.name, use) === declaration,
+    );
+    const { declarations } = declaration;
+    const own =
+      declarations.length > 1 ? removeFromList(declarations, declarator) : removeStatement(source, declaration);
+    changes = [own, ...uses.map((use) => removeUse(context, use))];
+  }
+  return changes.every((change) => change !== undefined) ? changes : undefined;
+}
+
+/** Removes a node. Where something still needs its value, its first input takes its place. */
+export const deleteNode =
+  (id: number): Edit =>
+  (context) => {
+    const call = context.ownCallOf(id);
+    const removal = removeWithUses(context, call);
+    if (removal) return removal;
+    const { name, inputs } = context.node(id);
+    const bypass = inputs
+      .map((_, input) => operandFor(context, id, input))
+      .find((operand) => operand && !isLiteral(operand));
+    if (bypass) return [replace(call.node, context.source.textOf(bypass))];
+
+    const user = context.snapshot.nodes.find(
+      (node, other) =>
+        context.ownerOf(other) !== id && sourcesOf(node).some((source) => context.ownerOf(source) === id),
+    );
+    throw new EditRefused(
+      user
+        ? `${user.name} needs ${name}, which has no input to take its place. Connect something else to ${user.name} first.`
+        : `The program still uses ${name}. Take that use out in the editor first.`,
+    );
+  };

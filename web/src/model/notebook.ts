@@ -1,0 +1,119 @@
+import { signal } from '@preact/signals';
+import { prepare } from '../program/prepare.ts';
+import { Source } from '../program/source.ts';
+import type { Device, Files, Part, Report } from '../sandbox/protocol.ts';
+import { Sandbox, SandboxClosed } from '../sandbox/sandbox.ts';
+import type { Site } from '../sandbox/snapshot.ts';
+import { messageOf, type Cell } from './cell.ts';
+
+/** How long a program has to come to rest after Stop, which keeps its session, before its sandbox is removed. */
+const GRACE_MILLISECONDS = 250;
+
+interface Execution {
+  sandbox: Sandbox;
+  /** The cells that have run or are waiting to, in order, with their texts. */
+  steps: { cell: Cell; text: string }[];
+  queue: Promise<void>;
+  current?: Cell;
+  /** After an error or a stop, the sandbox still answers questions but runs no more cells. */
+  isOver: boolean;
+}
+
+function siteOfSyntaxError(part: number, text: string, error: unknown): Site | undefined {
+  const offset = (error as { pos?: number }).pos;
+  return offset === undefined ? undefined : { part, offset, line: text.slice(0, offset).split('\n').length };
+}
+
+/**
+ * Cells that share a graph and a session. A cell always runs on the state that the cells before it leave: it goes on
+ * in the present sandbox if exactly those have run there, and otherwise they run again in a new one.
+ */
+export class Notebook {
+  readonly cells: Cell[] = [];
+  readonly files = signal<Files>(new Map());
+  readonly device = signal<Device>('cpu');
+  /** Settles when `files` is complete. */
+  filesReady: Promise<unknown> = Promise.resolve();
+  private execution?: Execution;
+
+  run(cell: Cell): void {
+    const wanted = this.cells.slice(0, this.cells.indexOf(cell) + 1);
+    const present = this.execution;
+    const canGoOn =
+      present?.isOver === false &&
+      present.steps.length < wanted.length &&
+      present.steps.every((step, i) => step.cell === wanted[i] && step.text === step.cell.document.text);
+    const execution = canGoOn ? present : this.restart();
+
+    for (const next of wanted.slice(execution.steps.length)) {
+      const { text } = next.begin();
+      execution.steps.push({ cell: next, text });
+      execution.queue = execution.queue.then(() => this.execute(execution, next, text));
+    }
+  }
+
+  stop(): void {
+    const { execution } = this;
+    if (!execution || execution.isOver) return;
+    this.halt(execution);
+    const force = setTimeout(() => execution.sandbox.close(), GRACE_MILLISECONDS);
+    execution.sandbox.ask('stop').then(
+      () => clearTimeout(force),
+      () => undefined,
+    );
+  }
+
+  /** Puts a question to the sandbox of the last run. */
+  readonly ask: Sandbox['ask'] = (method, ...args) =>
+    this.execution?.sandbox.ask(method, ...args) ?? Promise.reject(new Error('Run the program first.'));
+
+  close(): void {
+    if (this.execution) this.halt(this.execution);
+    this.execution?.sandbox.close();
+    this.execution = undefined;
+  }
+
+  private restart(): Execution {
+    this.close();
+    const sandbox = new Sandbox(this.device.value, (report) => this.deliver(execution, report));
+    const execution: Execution = { sandbox, steps: [], queue: Promise.resolve(), isOver: false };
+    return (this.execution = execution);
+  }
+
+  private async execute(execution: Execution, cell: Cell, text: string): Promise<void> {
+    if (execution.isOver) return;
+    execution.current = cell;
+    let part: Omit<Part, 'code'> = { part: cell.setupPart, text: cell.setup };
+    try {
+      await this.filesReady;
+      await execution.sandbox.ask('setFiles', this.files.value);
+      for (part of [...(cell.setup ? [part] : []), { part: cell.part, text }]) {
+        if (!execution.isOver) await execution.sandbox.ask('run', { ...part, code: prepare(new Source(part.text)) });
+      }
+      if (!execution.isOver) cell.end('done');
+    } catch (error) {
+      if (error instanceof SandboxClosed || execution.isOver) return;
+      const message =
+        error instanceof SyntaxError ? `SyntaxError: ${error.message.replace(/ \(\d+:\d+\)$/, '')}` : messageOf(error);
+      const site = siteOfSyntaxError(part.part, part.text, error);
+      this.deliver(execution, { type: 'problems', problems: [{ severity: 'error', message, site, nodes: [] }] });
+    }
+  }
+
+  private deliver(execution: Execution, report: Report): void {
+    const { current } = execution;
+    current?.receive(report);
+    if (report.type !== 'problems' || !report.problems.some(({ severity }) => severity === 'error')) return;
+    current?.end('failed');
+    for (const { cell } of execution.steps) {
+      if (cell.status.value === 'running')
+        cell.notice.value = 'An example above, which this one builds on, has failed.';
+    }
+    this.halt(execution);
+  }
+
+  private halt(execution: Execution): void {
+    execution.isOver = true;
+    for (const { cell } of execution.steps) cell.end('stopped');
+  }
+}

@@ -1,0 +1,15 @@
+/** The kinds of import that the plugins in web/plugins provide. */
+
+declare module '*?bundle' {
+  const code: string;
+  export default code;
+}
+
+declare module '*?packed' {
+  const gzipInBase64: string;
+  export default gzipInBase64;
+}
+
+declare module 'virtual:lessons' {
+  export const lessons: { name: string; title: string; program: string; files: string[] }[];
+}

@@ -1,0 +1,152 @@
+import { useSignal } from '@preact/signals';
+import { ChevronRight, Eraser, Plus, X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { addToCollection, clearCollection, removeFromCollection } from '../edits/collections.ts';
+import type { Cell } from '../model/cell.ts';
+import type { Collection, CollectionItem } from '../sandbox/snapshot.ts';
+import { AskButton, Button, Paged } from '../ui/controls.tsx';
+import { FetchForm } from './node/fetch.tsx';
+
+type Matcher = (item: CollectionItem) => boolean;
+
+/** As in `getCollection(key, scope)`: a regular expression matched at the start of the name. Undefined if it is not one. */
+function matcherOf(filter: string): Matcher | undefined {
+  try {
+    const pattern = new RegExp(filter, 'y');
+    return ({ name }) => !filter || name?.search(pattern) === 0;
+  } catch {
+    return undefined;
+  }
+}
+
+const nodesIn = (items: readonly CollectionItem[]): number[] => items.flatMap(({ nodes }) => nodes);
+
+function CollectionBody({
+  cell,
+  collection: { key, items },
+  matches,
+}: {
+  cell: Cell;
+  collection: Collection;
+  matches: Matcher;
+}): VNode {
+  const selected = cell.selected.value;
+  const row = (item: CollectionItem, index: number): VNode => (
+    <li class={matches(item) ? 'item' : 'item unmatched'}>
+      {item.nodes.length > 0 ? (
+        <button type="button" class="item-name" onClick={() => (cell.selection.value = cell.namesOf(item.nodes))}>
+          {item.label}
+        </button>
+      ) : (
+        <span class="item-name">{item.label}</span>
+      )}
+      <Button
+        label={`Remove ${item.label} from ${key}`}
+        icon={X}
+        look="icon"
+        onClick={() => cell.edit(removeFromCollection(key, index))}
+      />
+    </li>
+  );
+  return (
+    <div class="collection-body stack">
+      {items.length > 0 && (
+        <ol>
+          <Paged items={items} render={row} />
+        </ol>
+      )}
+      <div class="row">
+        <Button
+          label="Add selected"
+          icon={Plus}
+          disabled={selected.length === 0}
+          onClick={() => cell.edit(addToCollection(key, selected))}
+        />
+        <Button
+          label="Clear"
+          icon={Eraser}
+          disabled={items.length === 0}
+          onClick={() => cell.edit(clearCollection(key))}
+        />
+      </div>
+      {items.length > 0 && (
+        <FetchForm cell={cell} label="Run collection" fetches={{ collection: key }} nodes={nodesIn(items)} />
+      )}
+    </div>
+  );
+}
+
+export function Collections({ cell }: { cell: Cell }): VNode {
+  const { collections } = cell.snapshot.value;
+  const filter = useSignal('');
+  const openKey = useSignal<string | undefined>(undefined);
+  const matcher = matcherOf(filter.value);
+  const matches = matcher ?? (() => false);
+
+  const highlight = (): void => {
+    const shown = collections.filter(({ key }) => (openKey.value ?? key) === key);
+    const label = [openKey.value, filter.value && `scope ${filter.value}`].filter(Boolean).join(', ');
+    if (label)
+      cell.highlightNodes(
+        label,
+        nodesIn(shown.flatMap(({ items }) => items).filter(matcherOf(filter.value) ?? matches)),
+      );
+    else cell.highlight.value = undefined;
+  };
+  const toggle = (key: string): void => {
+    openKey.value = openKey.value === key ? undefined : key;
+    highlight();
+  };
+  const setFilter = (text: string): void => {
+    filter.value = text;
+    highlight();
+  };
+  const create = (key: string): void => {
+    if (cell.edit(addToCollection(key, cell.selected.value))) openKey.value = key;
+  };
+
+  const row = (collection: Collection): VNode => {
+    const { key, items } = collection;
+    const found = items.filter(matches);
+    return (
+      <li class="collection" key={key}>
+        <button type="button" class="disclosure" aria-expanded={openKey.value === key} onClick={() => toggle(key)}>
+          <ChevronRight size={14} aria-hidden="true" />
+          <strong>{key}</strong>
+          <span class="preview">
+            {openKey.value !== key &&
+              found
+                .slice(0, 12)
+                .map(({ label }) => label)
+                .join(', ')}
+          </span>
+          <span class="tag">{filter.value ? `${found.length} of ${items.length}` : items.length}</span>
+        </button>
+        {openKey.value === key && <CollectionBody cell={cell} collection={collection} matches={matches} />}
+      </li>
+    );
+  };
+  return (
+    <div class="card collections">
+      <div class="row">
+        <input
+          class="grow"
+          aria-label="Scope filter"
+          aria-invalid={!matcher}
+          placeholder="Filter by scope"
+          spellcheck={false}
+          value={filter.value}
+          onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+        />
+        <AskButton label="New collection" icon={Plus} question="Key" suggestion="my_collection" onAnswer={create} />
+      </div>
+      {!matcher && <p class="hint">A scope filter is a regular expression, and this one is not complete.</p>}
+      {collections.length === 0 && (
+        <p class="empty">This graph has no collections. Variables join some by themselves.</p>
+      )}
+      <ul>
+        <Paged items={collections} render={row} />
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,189 @@
+import { useSignal } from '@preact/signals';
+import type { RefObject, VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { deleteNode } from '../../edits/nodes.ts';
+import type { Point, Rectangle } from '../../graph/geometry.ts';
+import type { Drawing } from '../../graph/layout.ts';
+import { HEADER_HEIGHT, type Box, type Link } from '../../graph/scene.ts';
+import type { Cell } from '../../model/cell.ts';
+import type { Folding } from './folding.ts';
+import { BoxShape, LinkShape, type BoxLook } from './shapes.tsx';
+import { Viewport } from './viewport.ts';
+import { editBetween, portNear, type Port } from './wire.ts';
+
+const DIRECTIONS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+/** The box that an arrow key leads to: the nearest one that way, with sideways distance counting double. */
+function neighbourOf({ boxes }: Drawing, from: Rectangle, direction: Point): Box | undefined {
+  const centre = ({ x, y, width }: Rectangle): Point => ({ x: x + width / 2, y });
+  const costs = [...boxes].map(([box, frame]) => {
+    const [dx, dy] = [centre(frame).x - centre(from).x, frame.y - from.y];
+    const ahead = dx * direction.x + dy * direction.y;
+    return { box, cost: ahead > 1 ? ahead + 2 * Math.abs(dx * direction.y + dy * direction.x) : Infinity };
+  });
+  return costs.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost)[0]?.box;
+}
+
+/** How each box looks, given the selection, the highlight and where its nodes ran. */
+function looksOf(cell: Cell, { scene, boxes }: Drawing): Map<Box, Omit<BoxLook, 'isTabStop'>> {
+  const highlight = cell.highlight.value;
+  const looks = new Map(
+    Array.from(boxes.keys(), (box) => {
+      const isDimmed = highlight !== undefined && box.kind !== 'open';
+      return [box, { isSelected: false, isLit: false, isDimmed, kernels: [] as number[], devices: [] as string[] }];
+    }),
+  );
+  const lookOf = (name: string): ReturnType<typeof looks.get> => {
+    const box = scene.boxOf[scene.ids.get(name) ?? -1];
+    return box && looks.get(box);
+  };
+  for (const name of cell.selection.value) Object.assign(lookOf(name) ?? {}, { isSelected: true });
+  for (const [name, kernel] of highlight?.nodes ?? []) {
+    const look = Object.assign(lookOf(name) ?? { kernels: [] as number[] }, { isLit: true, isDimmed: false });
+    if (kernel !== undefined && !look.kernels.includes(kernel)) look.kernels.push(kernel);
+  }
+  for (const [name, device] of cell.snapshot.value.placement) {
+    const [devices, kind] = [lookOf(name)?.devices, /gpu/i.test(device) ? 'GPU' : 'CPU'];
+    if (!devices?.includes(kind)) devices?.push(kind);
+  }
+  return looks;
+}
+
+interface CanvasProps {
+  cell: Cell;
+  folding: Folding;
+  drawing: Drawing;
+  viewport: RefObject<Viewport | undefined>;
+  isInPage: boolean;
+}
+
+export function Canvas({ cell, folding, drawing, viewport, isInPage }: CanvasProps): VNode {
+  const svg = useRef<SVGSVGElement>(null);
+  const layer = useRef<SVGGElement>(null);
+  const focusKey = useSignal('');
+  const wire = useSignal<{ start: Port; end: Point; target?: Port } | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (svg.current && layer.current) viewport.current = new Viewport(svg.current, layer.current, isInPage);
+    return () => viewport.current?.close();
+  }, []);
+  useLayoutEffect(() => viewport.current?.setContent(drawing), [drawing]);
+
+  // Until a new graph is laid out, the old drawing's node numbers do not match it.
+  const isCurrent = (): boolean => drawing.scene.nodes === cell.snapshot.peek().nodes;
+  const choose = ({ item, kind }: Box, adds: boolean): void => {
+    focusKey.value = item.key;
+    const name = drawing.scene.nodes[item.node ?? -1]?.name;
+    if (name === undefined || kind === 'open') return folding.toggle(item);
+    const others = adds ? cell.selection.value.filter((other) => other !== name) : [];
+    cell.selection.value = adds && others.length < cell.selection.value.length ? others : [...others, name];
+  };
+  const click = (box: Box, frame: Rectangle, event: MouseEvent): void => {
+    const isOnGround = box.kind === 'open' && (viewport.current?.pointOf(event).y ?? 0) > frame.y + HEADER_HEIGHT;
+    if (isOnGround) return;
+    event.stopPropagation();
+    choose(box, event.shiftKey || event.ctrlKey || event.metaKey);
+  };
+
+  const press = (event: KeyboardEvent): void => {
+    const key = (event.target as SVGElement).dataset['key'];
+    const [box, frame] = [...drawing.boxes].find(([{ item }]) => item.key === key) ?? [];
+    const direction = DIRECTIONS[event.key];
+    if (!box || !frame || event.ctrlKey || event.metaKey) return;
+    if (direction) {
+      const next = neighbourOf(drawing, frame, direction) ?? box;
+      focusKey.value = next.item.key;
+      viewport.current?.bringIntoView(drawing.boxes.get(next) ?? frame);
+      svg.current
+        ?.querySelector<SVGElement>(`[data-key="${CSS.escape(next.item.key)}"]`)
+        ?.focus({ preventScroll: true });
+    } else if (event.key === 'Enter') choose(box, event.shiftKey);
+    else if (event.key === ' ' && box.item.children.length > 0) folding.toggle(box.item);
+    else if (event.key === 'Escape') cell.selection.value = [];
+    else if (/^(Delete|Backspace)$/.test(event.key) && box.item.node !== undefined && isCurrent())
+      cell.edit(deleteNode(box.item.node));
+    else return;
+    event.preventDefault();
+  };
+
+  const startWire = (start: Port, event: PointerEvent): void => {
+    svg.current?.setPointerCapture(event.pointerId);
+    wire.value = { start, end: start };
+  };
+  const moveWire = (event: PointerEvent): void => {
+    const [start, end] = [wire.value?.start, viewport.current?.pointOf(event)];
+    if (start && end) wire.value = { start, end, target: portNear(drawing, start, end) };
+  };
+  const dropWire = (): void => {
+    const { start, target } = wire.value ?? {};
+    wire.value = undefined;
+    if (start && target && isCurrent()) cell.edit(editBetween(start, target));
+  };
+
+  const shapes = useMemo(() => {
+    const looks = looksOf(cell, drawing);
+    const boxes = [...drawing.boxes];
+    const tabStop = (boxes.find(([{ item }]) => item.key === focusKey.value) ?? boxes[0])?.[0];
+    const boxShape = ([box, frame]: [Box, Rectangle]): VNode | undefined => {
+      const look = looks.get(box);
+      return (
+        look && (
+          <BoxShape
+            key={box.item.key}
+            box={box}
+            frame={frame}
+            look={{ ...look, isTabStop: box === tabStop }}
+            onChoose={(event) => click(box, frame, event)}
+            onToggle={() => folding.toggle(box.item)}
+            onPort={startWire}
+          />
+        )
+      );
+    };
+    const labelled = new Set<string>();
+    const linkShape = ([link, route]: [Link, Point[]]): VNode => {
+      const ends = [looks.get(link.from), looks.get(link.to)];
+      const state = ends.some((end) => end?.isDimmed) ? 'dimmed' : ends.some((end) => end?.isSelected) ? 'active' : '';
+      const port = `${link.from.item.key} ${link.output}`;
+      const isLabelled = link.kind === 'data' && link.label !== '' && !labelled.has(port);
+      if (isLabelled) labelled.add(port);
+      return <LinkShape link={link} route={route} state={state} isLabelled={isLabelled} />;
+    };
+    // One flat list, so that a scope keeps the focus as it opens and moves behind the links.
+    return [
+      ...boxes.filter(([{ kind }]) => kind === 'open').map(boxShape),
+      <g key=" links">{[...drawing.routes].map(linkShape)}</g>,
+      ...boxes.filter(([{ kind }]) => kind !== 'open').map(boxShape),
+    ];
+  }, [drawing, cell.selection.value, cell.highlight.value, cell.snapshot.value, focusKey.value]);
+
+  const dragged = wire.value;
+  const end = dragged?.target ?? dragged?.end;
+  return (
+    <svg
+      ref={svg}
+      class={dragged ? 'graph wiring' : 'graph'}
+      role="group"
+      aria-label="Graph. Arrow keys move between nodes, Enter selects, and Space opens or folds."
+      onClick={() => (cell.selection.value = [])}
+      onKeyDown={press}
+      onPointerMove={moveWire}
+      onPointerUp={dropWire}
+      onPointerCancel={() => (wire.value = undefined)}
+    >
+      <g ref={layer}>
+        {shapes}
+        {dragged && end && (
+          <g class="wire">
+            <path d={`M${dragged.start.x} ${dragged.start.y}L${end.x} ${end.y}`} />
+            {dragged.target && <circle cx={end.x} cy={end.y} r={6} />}
+          </g>
+        )}
+      </g>
+    </svg>
+  );
+}

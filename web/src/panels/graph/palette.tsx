@@ -1,0 +1,130 @@
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import { addOp, type NewArgument } from '../../edits/nodes.ts';
+import type { Cell } from '../../model/cell.ts';
+import { api } from '../../program/api.ts';
+import type { ApiEntry, Parameter } from '../../program/catalog.ts';
+import { Button, Dialog, onSubmit } from '../../ui/controls.tsx';
+
+const MAX_RESULTS = 60;
+const FAVOURITES = [
+  'constant',
+  'placeholder',
+  'Variable',
+  'add',
+  'multiply',
+  'matmul',
+  'square',
+  'reduceSum',
+  'reduceMean',
+  'nn.relu',
+];
+const STARTING_TEXTS: Record<string, string> = { shape: '[2]', dtype: 'tf.float32', axis: '0', name: "'name'" };
+
+const OPS = [...api.values()].filter(
+  ({ name, kind, returns }) =>
+    name === 'Variable' ||
+    (kind === 'function' && /^(Tensor|Operation|Variable)\b/.test(returns) && !/^get(?!Variable$)/.test(name)),
+);
+
+function search(query: string): ApiEntry[] {
+  const text = query
+    .trim()
+    .toLowerCase()
+    .replace(/^tf\.|_/g, '');
+  if (!text) return FAVOURITES.flatMap((name) => api.get(name) ?? []);
+  const rank = ({ name, doc }: ApiEntry): number => {
+    const [whole, last = ''] = [name.toLowerCase(), name.toLowerCase().split('.').at(-1)];
+    const match = [
+      last === text,
+      last.startsWith(text),
+      whole.includes(text),
+      doc.toLowerCase().includes(text),
+    ].indexOf(true);
+    return match < 0 ? Infinity : match * 1000 + name.length;
+  };
+  return OPS.filter((entry) => rank(entry) < Infinity)
+    .sort((a, b) => rank(a) - rank(b))
+    .slice(0, MAX_RESULTS);
+}
+
+/** The selected nodes go to the tensor parameters, in order; the others start with a value that works. */
+function startingArguments(parameters: readonly Parameter[], selected: readonly number[]): NewArgument[] {
+  const waiting = [...selected];
+  return parameters.map(({ name, type }) => {
+    const asList = /\[\]/.test(type) && /Tensor/.test(type);
+    if (name in STARTING_TEXTS) return STARTING_TEXTS[name] ?? '';
+    const takesNodes = /Tensor|Operation/.test(type) && name !== 'value';
+    if (takesNodes && waiting.length > 0) return { nodes: waiting.splice(0, asList ? waiting.length : 1), asList };
+    return asList ? '[1, 2]' : '1';
+  });
+}
+
+function ArgumentsForm({ cell, entry, onDone }: { cell: Cell; entry: ApiEntry; onDone(): void }): VNode {
+  const needed = entry.params.filter(({ optional }, i) => !optional || i === 0);
+  const args = useSignal(startingArguments(needed, cell.selected.peek()));
+  const add = (): void => {
+    onDone();
+    cell.edit(addOp(entry, args.value));
+  };
+  return (
+    <form
+      class="stack"
+      onSubmit={onSubmit(add)}
+      ref={(form) =>
+        void (
+          form?.contains(form.ownerDocument.activeElement) || form?.querySelector<HTMLElement>('input, button')?.focus()
+        )
+      }
+    >
+      <p class="hint">
+        <code>tf.{entry.name}</code> {entry.doc.split('\n')[0]}
+      </p>
+      {args.value.map((argument, i) => (
+        <label class="field">
+          <span>{needed[i]?.name}</span>
+          <input
+            required
+            spellcheck={false}
+            value={typeof argument === 'string' ? argument : `‹${cell.namesOf(argument.nodes).join(', ')}›`}
+            onInput={({ currentTarget }) => (args.value = args.value.with(i, currentTarget.value))}
+          />
+        </label>
+      ))}
+      <div class="row end">
+        <Button label="Add to the graph" look="primary" />
+      </div>
+    </form>
+  );
+}
+
+export function Palette({ cell, onClose }: { cell: Cell; onClose(): void }): VNode {
+  const query = useSignal('');
+  const chosen = useSignal<ApiEntry | undefined>(undefined);
+  const results = search(query.value);
+  return (
+    <Dialog title="Add an op" onClose={onClose}>
+      {chosen.value ? (
+        <ArgumentsForm cell={cell} entry={chosen.value} onDone={onClose} />
+      ) : (
+        <form class="stack" onSubmit={onSubmit(() => (chosen.value = results[0]))}>
+          <input
+            aria-label="Search ops"
+            placeholder={`Search ${OPS.length} ops`}
+            spellcheck={false}
+            onInput={({ currentTarget }) => (query.value = currentTarget.value)}
+          />
+          <div class="palette">
+            {results.map((entry) => (
+              <button type="button" onClick={() => (chosen.value = entry)}>
+                <code>{entry.name}</code>
+                <span>{entry.doc.split('\n')[0]}</span>
+              </button>
+            ))}
+            {results.length === 0 && <p class="empty">No op matches.</p>}
+          </div>
+        </form>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,49 @@
+import { useSignal } from '@preact/signals';
+import type { VNode } from 'preact';
+import type { Cell } from '../../model/cell.ts';
+import { onSubmit } from '../../ui/controls.tsx';
+
+const MAX_RESULTS = 8;
+
+export function NodeSearch({ cell, onPick }: { cell: Cell; onPick(node: number): void }): VNode {
+  const query = useSignal('');
+  const text = query.value.trim().toLowerCase();
+  const found = text
+    ? cell.snapshot.value.nodes
+        .map(({ name, type }, id) => ({ name, type, id }))
+        .filter(({ name, type }) => name.toLowerCase().includes(text) || type.toLowerCase().includes(text))
+        .sort((a, b) => a.name.length - b.name.length)
+    : [];
+  const pick = (node: number | undefined): void => {
+    if (node === undefined) return;
+    query.value = '';
+    onPick(node);
+  };
+  return (
+    <form
+      class="search"
+      onSubmit={onSubmit(() => pick(found[0]?.id))}
+      onKeyDown={({ key }) => key === 'Escape' && (query.value = '')}
+    >
+      <input
+        aria-label="Find a node"
+        placeholder="Find a node"
+        spellcheck={false}
+        value={query.value}
+        onInput={({ currentTarget }) => (query.value = currentTarget.value)}
+      />
+      {text && (
+        <div class="menu-items">
+          {found.slice(0, MAX_RESULTS).map(({ name, type, id }) => (
+            <button type="button" onClick={() => pick(id)}>
+              <span>{name}</span>
+              <small>{type}</small>
+            </button>
+          ))}
+          {found.length === 0 && <p class="hint">No node has that name or type.</p>}
+          {found.length > MAX_RESULTS && <p class="hint">and {found.length - MAX_RESULTS} more</p>}
+        </div>
+      )}
+    </form>
+  );
+}

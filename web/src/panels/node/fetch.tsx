@@ -1,0 +1,82 @@
+import { useSignal } from '@preact/signals';
+import { Play, Route } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { formatShape } from '../../display/format.ts';
+import type { Output } from '../../display/outputs.ts';
+import { messageOf, type Cell } from '../../model/cell.ts';
+import { DEFAULT_FEED, highlightFetch, placeholdersFor } from '../../model/fetching.ts';
+import type { RunRequest } from '../../sandbox/protocol.ts';
+import { Button, onSubmit } from '../../ui/controls.tsx';
+import { OutputView } from '../outputs/output.tsx';
+
+interface FetchProps {
+  cell: Cell;
+  label: string;
+  fetches: RunRequest['fetches'];
+  /** The nodes that the fetches stand for. */
+  nodes: number[];
+  /** For what can be read without changing anything. */
+  isAutomatic?: boolean;
+}
+
+/** Runs something by hand, with a value for each placeholder that it needs. */
+export function FetchForm({ cell, label, fetches, nodes, isAutomatic }: FetchProps): VNode {
+  const texts = useSignal<ReadonlyMap<string, string>>(new Map());
+  const results = useSignal<Output[]>([]);
+  const snapshot = cell.snapshot.value;
+  const placeholders = placeholdersFor(snapshot.nodes, nodes).map(({ name, type, outputs: [output] }) => ({
+    name,
+    shape: output ? `${output.dtype} ${formatShape(output.shape)}` : '',
+    text: texts.value.get(name) ?? (type === 'PlaceholderWithDefault' ? '' : DEFAULT_FEED),
+  }));
+  const feeds: RunRequest['feeds'] = placeholders
+    .filter(({ text }) => text.trim())
+    .map(({ name, text }) => [`${name}:0`, text]);
+
+  const fetch = async (): Promise<void> => {
+    const failure = (error: unknown): Output[] => [
+      { kind: 'text', level: isAutomatic ? 'warn' : 'error', text: messageOf(error) },
+    ];
+    const outputs = await cell.notebook.ask('fetch', { fetches, feeds }).catch(failure);
+    results.value =
+      outputs.length > 0 ? outputs : [{ kind: 'text', level: 'log', text: 'Nothing ran: the list is empty.' }];
+  };
+  const isRunning = cell.status.value === 'running';
+  useEffect(() => {
+    if (isAutomatic && !isRunning) void fetch();
+    else results.value = [];
+  }, [snapshot, isRunning]);
+
+  return (
+    <form class="stack fetch" onSubmit={onSubmit(() => void fetch())}>
+      {placeholders.map(({ name, shape, text }) => (
+        <label class="field">
+          <span>
+            Feed {name} <small>{shape}</small>
+          </span>
+          <input
+            value={text}
+            placeholder="not fed"
+            title="Numbers such as [[1, 2]], a name from the program, or zeros, ones or random"
+            spellcheck={false}
+            onInput={({ currentTarget }) => (texts.value = new Map(texts.value).set(name, currentTarget.value))}
+          />
+        </label>
+      ))}
+      <div class="row">
+        <Button label={label} icon={Play} />
+        {Array.isArray(fetches) && !isAutomatic && (
+          <Button
+            label="Show what it runs"
+            icon={Route}
+            onClick={() => cell.attempt(() => highlightFetch(cell, fetches, feeds))}
+          />
+        )}
+      </div>
+      {results.value.map((output) => (
+        <OutputView output={output} />
+      ))}
+    </form>
+  );
+}

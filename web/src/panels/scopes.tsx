@@ -1,0 +1,211 @@
+import { useComputed, useSignal, type Signal } from '@preact/signals';
+import { Boxes, Pencil, Settings2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { countOf, formatShape } from '../display/format.ts';
+import { renameScope, setScopeSetting, wrapInScope } from '../edits/scopes.ts';
+import type { Cell } from '../model/cell.ts';
+import { parametersOf, scopeTreeOf, type Scope } from '../model/scope-tree.ts';
+import type { ScopeEntry, ScopeSetting, Variable } from '../sandbox/snapshot.ts';
+import { AskButton, Button, Paged } from '../ui/controls.tsx';
+import { LineLink } from './editor.tsx';
+
+const MAX_CALLS = 12;
+
+/** What the menus offer. Anything else is written in the editor, and then shows in the menu. */
+const CHOICES: Partial<Record<ScopeSetting, string[]>> = {
+  reuse: ['true', 'tf.AUTO_REUSE'],
+  initializer: [
+    'tf.zerosInitializer()',
+    'tf.onesInitializer()',
+    'tf.constantInitializer(0.5)',
+    'tf.randomUniformInitializer(-1, 1)',
+    'tf.truncatedNormalInitializer(0, 0.1)',
+    'tf.glorotUniformInitializer()',
+    'tf.orthogonalInitializer()',
+  ],
+  regularizer: ['tf.contrib.layers.l1Regularizer(0.01)', 'tf.contrib.layers.l2Regularizer(0.01)'],
+  partitioner: ['tf.fixedSizePartitioner(2)', 'tf.fixedSizePartitioner(4)', 'tf.variableAxisSizePartitioner(1024)'],
+};
+
+/** One entry for each place in the program that opens the scope. */
+const distinctCalls = (entries: ScopeEntry[]): ScopeEntry[] =>
+  [...new Map(entries.map((entry) => [`${entry.site?.part} ${entry.site?.offset}`, entry])).values()].slice(
+    0,
+    MAX_CALLS,
+  );
+
+function EntryForm({ cell, entry }: { cell: Cell; entry: ScopeEntry }): VNode | null {
+  const context = cell.context.value;
+  const call = context?.findCall(entry.site);
+  if (!context || !call) return null;
+  return (
+    <section class="stack">
+      <h3>
+        Opened by <code>{call.title}</code> <LineLink cell={cell} site={entry.site} />
+      </h3>
+      {Object.entries(CHOICES).map(([setting, choices]) => {
+        const argument = call.argument(setting);
+        const written = argument ? context.source.textOf(argument) : '';
+        const inherited = entry.settings.find(({ name, own }) => name === setting && !own)?.value;
+        const choose = (select: HTMLSelectElement): void => {
+          if (!cell.edit(setScopeSetting(entry.site, setting as ScopeSetting, select.value))) select.value = written;
+        };
+        return (
+          <label class="field">
+            <span>{setting}</span>
+            <select value={written} onChange={({ currentTarget }) => choose(currentTarget)}>
+              {[...new Set(['', written, ...choices])].map((text) => (
+                <option value={text}>{text || (inherited ? `inherited: ${inherited}` : 'not set')}</option>
+              ))}
+            </select>
+          </label>
+        );
+      })}
+    </section>
+  );
+}
+
+function VariableRow({ cell, variable, scope }: { cell: Cell; variable: Variable; scope: Scope }): VNode {
+  const { name, dtype, shape, trainable, nodes, requests } = variable;
+  const wrapIn = (outer: string): void => void cell.edit(wrapInScope({ variable: name }, outer));
+  return (
+    <li class="variable" key={name}>
+      <div class="scope-row">
+        <div class="row">
+          <button type="button" class="item-name" onClick={() => (cell.selection.value = cell.namesOf(nodes))}>
+            {name.slice(scope.name ? scope.name.length + 1 : 0)}
+          </button>
+          <span class="shape">
+            {dtype} {formatShape(shape)}
+          </span>
+          {nodes.length > 1 && <span class="tag">{countOf(nodes.length, 'partition')}</span>}
+          {!trainable && <span class="tag">not trainable</span>}
+          {requests.slice(0, MAX_CALLS).map(({ reused, site }) => (
+            <span class={reused ? 'tag reused' : 'tag created'}>
+              {reused ? 'reused' : 'created'} <LineLink cell={cell} site={site} />
+            </span>
+          ))}
+          {requests.length > MAX_CALLS && <small>and {countOf(requests.length - MAX_CALLS, 'more call')}</small>}
+        </div>
+        <span class="count">{parametersOf(variable).toLocaleString('en')}</span>
+        <AskButton
+          label={`Wrap ${name} in a scope`}
+          icon={Boxes}
+          look="icon"
+          question="Scope name"
+          suggestion="outer"
+          onAnswer={wrapIn}
+        />
+      </div>
+    </li>
+  );
+}
+
+interface ScopeProps {
+  cell: Cell;
+  scope: Scope;
+  /** The name of the scope whose settings are open. */
+  editing: Signal<string>;
+}
+
+function ScopeContents({ cell, scope, editing }: ScopeProps): VNode {
+  return (
+    <ul>
+      <Paged
+        items={scope.variables}
+        render={(variable) => <VariableRow cell={cell} variable={variable} scope={scope} />}
+      />
+      <Paged
+        items={scope.children}
+        render={(child) => <ScopeRow key={child.name} cell={cell} scope={child} editing={editing} />}
+      />
+    </ul>
+  );
+}
+
+function ScopeRow({ cell, scope, editing }: ScopeProps): VNode {
+  const { name, label, entries, parameters, nodes } = scope;
+  const isEditing = editing.value === name;
+  const isUnfolded = useSignal(nodes.length <= 40);
+  const settings = new Map(
+    entries.flatMap((entry) => entry.settings).map((setting) => [`${setting.name} ${setting.value}`, setting]),
+  );
+  const show = (): void => {
+    isUnfolded.value = true;
+    cell.highlightNodes(`scope ${name}`, nodes);
+  };
+  return (
+    <li class="scope">
+      <div class="scope-row">
+        <div class="row">
+          <button type="button" class="item-name" onClick={show}>
+            <strong>{label}/</strong>
+          </button>
+          {[...settings.values()].map(({ name: setting, value, own }) => (
+            <span class={own ? 'tag own' : 'tag inherited'} title={`${setting}: ${value}`}>
+              {!own && 'inherited '}
+              {setting}: {value}
+            </span>
+          ))}
+        </div>
+        <span class="count">{parameters.toLocaleString('en')}</span>
+        <Button
+          label={`Edit ${name}`}
+          icon={Settings2}
+          look="icon"
+          pressed={isEditing}
+          onClick={() => (editing.value = isEditing ? '' : name)}
+        />
+      </div>
+      {isEditing && (
+        <div class="scope-form stack">
+          <div class="row">
+            <AskButton
+              label="Rename"
+              icon={Pencil}
+              question="Scope name"
+              suggestion={label}
+              onAnswer={(text) => cell.edit(renameScope(name, text))}
+            />
+            <AskButton
+              label="Wrap in a scope"
+              icon={Boxes}
+              question="Scope name"
+              suggestion="outer"
+              onAnswer={(text) => cell.edit(wrapInScope({ scope: name }, text))}
+            />
+          </div>
+          {distinctCalls(entries).map((entry) => (
+            <EntryForm cell={cell} entry={entry} />
+          ))}
+        </div>
+      )}
+      {isUnfolded.value ? (
+        <ScopeContents cell={cell} scope={scope} editing={editing} />
+      ) : (
+        <Button label={`Show ${countOf(nodes.length, 'variable')}`} look="quiet" onClick={show} />
+      )}
+    </li>
+  );
+}
+
+export function Scopes({ cell }: { cell: Cell }): VNode {
+  const root = useComputed(() => scopeTreeOf(cell.snapshot.value)).value;
+  const editing = useSignal('');
+  if (root.children.length + root.variables.length === 0) {
+    return (
+      <p class="empty">
+        Variables appear here, under the <code>tf.variableScope</code> calls that name them.
+      </p>
+    );
+  }
+  return (
+    <div class="card scopes">
+      <div class="scopes-head">
+        <span>{countOf(cell.snapshot.value.variables.length, 'variable')}</span>
+        <span>{countOf(root.parameters, 'parameter')}</span>
+      </div>
+      <ScopeContents cell={cell} scope={root} editing={editing} />
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+/** The messages between the page and the worker that runs a program. All are plain data. */
+import type { Output } from '../display/outputs.ts';
+import type { Problem, Snapshot } from './snapshot.ts';
+
+export type Device = 'cpu' | 'gpu';
+export type Files = Map<string, Uint8Array>;
+export type ExportFormat = 'pb' | 'pbtxt' | 'metagraph' | 'savedmodel';
+
+/** The global through which a prepared program reports each top-level statement that it finishes. */
+export const STATEMENT_HOOK = '__sessileFinished';
+
+/** What a module's specifier becomes in prepared code, until the worker knows its blob URL. */
+export const moduleToken = (specifier: string): string => `"sessile-module:${specifier}"`;
+
+/** The first message that a worker gets, with its port. */
+export interface Boot {
+  /** ES modules by specifier, each importing only those before it. The last is the worker's own code. */
+  modules: [specifier: string, source: string][];
+  wasm: Uint8Array;
+  device: Device;
+}
+
+/** One piece of a program. Parts that run in one sandbox share its graph and their top-level names. */
+export interface Part {
+  part: number;
+  /** As the author wrote it. */
+  text: string;
+  /** As `prepare` made it, with every line and column where it was. */
+  code: string;
+}
+
+/** What to fetch or feed, by name: `x:0` is a tensor and `x` an operation. */
+export interface RunRequest {
+  fetches: string[] | { collection: string };
+  feeds: [tensor: string, text: string][];
+}
+
+export interface Kernel {
+  device: string;
+  ops: string[];
+}
+
+export interface Requests {
+  /** Settles once the part has nothing left to do. */
+  run(part: Part): Promise<void>;
+  /** Settles if the program comes to rest by itself, with its session intact. */
+  stop(): Promise<void>;
+  setFiles(files: Files): void;
+  setControl(id: string, value: number): void;
+  fetch(request: RunRequest): Promise<Output[]>;
+  explain(request: RunRequest | { run: number }): Kernel[];
+  /** The dtype and shape of a data file; rejects when it cannot be read. */
+  describeFile(name: string, bytes: Uint8Array): Promise<string>;
+  exportGraph(format: ExportFormat): Promise<Files>;
+}
+
+export interface Call {
+  id: number;
+  method: keyof Requests;
+  args: unknown[];
+}
+
+export type Report =
+  | { type: 'outputs'; outputs: Output[]; dropped: number }
+  | { type: 'snapshot'; snapshot: Snapshot }
+  | { type: 'problems'; problems: Problem[] };
+
+export type WorkerMessage =
+  Report | { type: 'reply'; id: number; value?: unknown; error?: string } | { type: 'failed'; error: string };

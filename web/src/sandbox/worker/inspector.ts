@@ -1,0 +1,116 @@
+import * as tf from 'sessile';
+import { outputOf } from '../../display/display.ts';
+import { inspect } from '../../display/format.ts';
+import type { Output } from '../../display/outputs.ts';
+import type { Device, Kernel, RunRequest } from '../protocol.ts';
+import type { Problem, Site, Snapshot } from '../snapshot.ts';
+import { GraphDescriber } from './describe.ts';
+import { parseFeed } from './feeds.ts';
+import type { Program, Traceback } from './program.ts';
+import { devicesOf, type RecordedRun, type RunLog } from './runs.ts';
+
+type Fetches = RecordedRun['fetches'];
+type Feeds = RecordedRun['feeds'];
+
+/** Answers the page's questions about the graph and the session of the program. */
+export class Inspector {
+  private readonly statements: Snapshot['statements'] = [];
+  private ownSession?: tf.Session;
+
+  constructor(
+    private readonly program: Program,
+    private readonly log: RunLog,
+    private readonly device: Device,
+  ) {}
+
+  /** The graph that was run last; else the default graph; else, if that is empty, one that the program named. */
+  get graph(): tf.Graph {
+    const graph = this.log.session?.graph ?? tf.getDefaultGraph();
+    if (graph.version > 0) return graph;
+    const values = Array.from(this.program.bindings.values(), (binding) => binding.get());
+    return values.findLast((value) => value instanceof tf.Graph) ?? graph;
+  }
+
+  /** The program's own session, so that a fetch by hand sees its variables. */
+  get session(): tf.Session {
+    return this.log.session ?? (this.ownSession ??= new tf.Session({ graph: this.graph }));
+  }
+
+  noteStatement(site: Site): void {
+    this.statements.push({ site, nodeCount: this.graph.version });
+  }
+
+  snapshot(): Snapshot {
+    const { graph, statements } = this;
+    const runs = this.log.runsOn(graph);
+    const described = new GraphDescriber(graph, this.program).describe();
+    const mayUseGpu = this.device === 'gpu' || described.nodes.some((node) => /gpu/i.test(node.device));
+    return {
+      ...described,
+      statements,
+      runs: runs.map(({ names }) => ({ fetches: names })),
+      placement: mayUseGpu ? runs.flatMap(devicesOf) : [],
+    };
+  }
+
+  findings(): Problem[] {
+    const { graph } = this;
+    const fetches = this.log.runsOn(graph).map((run) => run.fetches);
+    // Writes can only race within one run, whereas an update op may be reached by any of them.
+    const isRace = ({ code }: { code: string }): boolean => code === 'unordered-writes';
+    const overall = tf.diagnose(graph, fetches.length > 0 ? fetches : undefined);
+    const races = fetches.flatMap((run) => tf.diagnose(graph, run).filter(isRace));
+    const findings = [...overall.filter((finding) => !isRace(finding)), ...races];
+    return [...new Map(findings.map((finding) => [finding.message, finding])).values()].map(({ message, nodes, traceback }) => ({
+      severity: 'warning',
+      message: this.program.withPlainLines(message),
+      site: this.program.siteOf(traceback),
+      nodes: nodes.map((node: string | { name: string }) => (typeof node === 'string' ? node : node.name)),
+    }));
+  }
+
+  problemOf(error: unknown): Problem {
+    if (!(error instanceof Error)) return { severity: 'error', message: `Uncaught ${inspect(error)}`, nodes: [] };
+    const { traceback } = error as { traceback?: Traceback };
+    return {
+      severity: 'error',
+      message: this.program.withPlainLines(`${error.name}: ${error.message}`),
+      site: this.program.siteOf(traceback) ?? this.program.siteInStack(error.stack ?? ''),
+      nodes: [],
+    };
+  }
+
+  async fetch(request: RunRequest): Promise<Output[]> {
+    const fetches = this.fetchesOf(request);
+    const results = (await this.log.quietly(() =>
+      this.session.run(fetches as Fetches, this.feedsOf(request)),
+    )) as unknown[];
+    return results.map((result, i) => {
+      const fetch = fetches[i] as string | { name?: string };
+      const title = typeof fetch === 'string' ? fetch : (fetch.name ?? `item ${i}`);
+      return { ...outputOf(result ?? 'It ran. An operation has no value, so the result is null.'), title };
+    });
+  }
+
+  explain(request: RunRequest | { run: number }): Kernel[] {
+    if (!('run' in request))
+      return this.session.explain(this.fetchesOf(request) as Fetches, this.feedsOf(request)).kernels;
+    const run = this.log.runsOn(this.graph)[request.run];
+    return run?.session.explain(run.fetches, run.feeds).kernels ?? [];
+  }
+
+  private fetchesOf({ fetches }: RunRequest): unknown[] {
+    if (!Array.isArray(fetches)) return this.graph.getCollection(fetches.collection);
+    // A resource variable's node gives a handle; its value comes from the variable.
+    const variables = this.graph.getCollection(tf.GraphKeys.GLOBAL_VARIABLES);
+    return fetches.map((name) => variables.find((item) => item instanceof tf.Variable && item.name === name) ?? name);
+  }
+
+  private feedsOf({ feeds }: RunRequest): Feeds {
+    const lookUp = (name: string): unknown => this.program.bindings.get(name)?.get();
+    return feeds.map(([name, text]) => {
+      const tensor = this.graph.getTensorByName(name);
+      return [tensor, parseFeed(tensor, text, lookUp)];
+    }) as Feeds;
+  }
+}

@@ -1,0 +1,150 @@
+/** The worker in the sandbox: it starts the engine, runs the program and serves the page's requests. */
+import * as tf from 'sessile';
+import { createDisplay, decodeData } from '../../display/display.ts';
+import { formatShape } from '../../display/format.ts';
+import type { Output } from '../../display/outputs.ts';
+import type { Boot, Call, Device, ExportFormat, Files, Kernel, Part, Requests, RunRequest } from '../protocol.ts';
+import { moduleToken, type WorkerMessage } from '../protocol.ts';
+import { exportGraph } from './export.ts';
+import { WorkerHost } from './host.ts';
+import { Inspector } from './inspector.ts';
+import { Outbox } from './outbox.ts';
+import { Program } from './program.ts';
+import { RunLog } from './runs.ts';
+import { Scheduler } from './scheduler.ts';
+
+const MIN_SNAPSHOT_GAP_MILLISECONDS = 300;
+/** A program that grows its graph as it runs spends at most about a tenth of its time on snapshots. */
+const SNAPSHOT_GAP_FACTOR = 10;
+
+function publish(code: string, moduleUrls: ReadonlyMap<string, string>): string {
+  const linked = [...moduleUrls].reduce((text, [name, url]) => text.replaceAll(moduleToken(name), `"${url}"`), code);
+  return URL.createObjectURL(new Blob([linked], { type: 'text/javascript' }));
+}
+
+class Runner implements Requests {
+  private readonly scheduler = new Scheduler();
+  private readonly outbox: Outbox;
+  private readonly host: WorkerHost;
+  private readonly program: Program;
+  private readonly log: RunLog;
+  private readonly inspector: Inspector;
+  private shown = { state: '', until: 0 };
+  private hasFailed = false;
+
+  constructor(
+    private readonly send: (message: WorkerMessage) => void,
+    device: Device,
+    moduleUrls: ReadonlyMap<string, string>,
+  ) {
+    this.outbox = new Outbox(send, this.scheduler.startTimer);
+    this.host = new WorkerHost((output) => this.outbox.add(output), this.scheduler);
+    this.program = new Program(
+      (code) => publish(code, moduleUrls),
+      (site) => this.inspector.noteStatement(site),
+    );
+    this.log = new RunLog(
+      () => this.showGraphIfChanged(),
+      (result) => this.scheduler.track(result),
+    );
+    this.inspector = new Inspector(this.program, this.log, device);
+
+    Object.assign(globalThis, { tf }, createDisplay(this.host));
+    addEventListener('error', (event) => this.fail(event.error, event));
+    addEventListener('unhandledrejection', (event) => this.fail(event.reason, event));
+  }
+
+  async run(part: Part): Promise<void> {
+    try {
+      await this.program.run(part);
+      await this.scheduler.idle();
+      this.showEverything();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  async stop(): Promise<void> {
+    if (!this.scheduler.stop()) await new Promise(() => undefined);
+    await this.scheduler.idle();
+    this.showEverything();
+  }
+
+  setFiles(files: Files): void {
+    this.host.files = files;
+  }
+
+  setControl(id: string, value: number): void {
+    this.host.listeners.get(id)?.(value);
+  }
+
+  fetch(request: RunRequest): Promise<Output[]> {
+    return this.inspector.fetch(request);
+  }
+
+  explain(request: RunRequest | { run: number }): Kernel[] {
+    return this.inspector.explain(request).map(({ device, ops }) => ({ device, ops }));
+  }
+
+  async describeFile(name: string, bytes: Uint8Array): Promise<string> {
+    const { dtype, shape } = await decodeData(this.host, name, bytes);
+    return `${dtype.name} ${formatShape(shape)}`;
+  }
+
+  exportGraph(format: ExportFormat): Promise<Files> {
+    const values = Array.from(this.program.bindings.values(), (binding) => binding.get());
+    const tensors = values.filter((value) => value instanceof tf.Tensor);
+    return this.log.quietly(() => exportGraph(format, this.inspector.session, tensors));
+  }
+
+  messageOf(error: unknown): string {
+    return error instanceof Error ? this.program.withPlainLines(error.message) : String(error);
+  }
+
+  /** As in Node, the first uncaught error ends the program. */
+  private fail(error: unknown, event?: Event): void {
+    event?.preventDefault();
+    if (this.hasFailed) return;
+    this.hasFailed = true;
+    this.scheduler.stop();
+    try {
+      this.showEverything();
+    } finally {
+      this.send({ type: 'problems', problems: [this.inspector.problemOf(error)] });
+    }
+  }
+
+  /** Called before each run, so that the graph is on the page while a long loop goes on. */
+  private showGraphIfChanged(): void {
+    const start = performance.now();
+    const state = `${this.inspector.graph.version} ${this.log.runs.size}`;
+    if (start < this.shown.until || state === this.shown.state) return;
+    this.send({ type: 'snapshot', snapshot: this.inspector.snapshot() });
+    const end = performance.now();
+    this.shown = { state, until: end + Math.max(MIN_SNAPSHOT_GAP_MILLISECONDS, (end - start) * SNAPSHOT_GAP_FACTOR) };
+  }
+
+  private showEverything(): void {
+    this.outbox.flush();
+    this.send({ type: 'snapshot', snapshot: this.inspector.snapshot() });
+    if (!this.hasFailed) this.send({ type: 'problems', problems: this.inspector.findings() });
+  }
+}
+
+export async function serve(
+  port: MessagePort,
+  { wasm, device }: Boot,
+  moduleUrls: ReadonlyMap<string, string>,
+): Promise<void> {
+  await tf.ready(device === 'gpu' ? { wasmBinary: wasm, webgpu: true, defaultDevice: '/gpu:0' } : { wasmBinary: wasm });
+  // Bound now, before the program can replace the method and so get hold of the port.
+  const send: (message: WorkerMessage) => void = port.postMessage.bind(port);
+  const runner = new Runner(send, device, moduleUrls);
+  port.onmessage = async ({ data: { id, method, args } }: MessageEvent<Call>) => {
+    try {
+      send({ type: 'reply', id, value: await Reflect.apply(runner[method], runner, args) });
+    } catch (error) {
+      send({ type: 'reply', id, error: runner.messageOf(error) });
+    }
+  };
+}

@@ -1,0 +1,79 @@
+import { STATEMENT_HOOK, type Part } from '../protocol.ts';
+import type { Site } from '../snapshot.ts';
+
+export interface Traceback {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Binding {
+  part: number;
+  get(): unknown;
+  /** Absent for a constant. */
+  set?(value: unknown): void;
+}
+
+interface LoadedPart {
+  part: number;
+  /** Stack traces name a part by its blob URL or by its sourceURL, depending on the browser. */
+  files: string[];
+  lineStarts: number[];
+}
+
+function lineStartsOf(text: string): number[] {
+  return [0, ...Array.from(text.matchAll(/\r\n|[\n\r\u2028\u2029]/g), (match) => match.index + match[0].length)];
+}
+
+/** The parts that have run in this worker: their top-level names, and where their lines are. */
+export class Program {
+  readonly bindings = new Map<string, Binding>();
+  private readonly parts: LoadedPart[] = [];
+
+  constructor(
+    /** Gives a URL from which some code can be imported. */
+    private readonly publish: (code: string) => string,
+    private readonly onStatement: (site: Site) => void,
+  ) {}
+
+  async run({ part, text, code }: Part): Promise<void> {
+    const file = `program-${part}.js`;
+    const url = this.publish(`${code}\n//# sourceURL=${file}`);
+    this.parts.push({ part, files: [file, url], lineStarts: lineStartsOf(text) });
+
+    const finished = (line: number, offset: number, declared: Record<string, Omit<Binding, 'part'>>): void => {
+      for (const [name, binding] of Object.entries(declared)) this.bindings.set(name, { ...binding, part });
+      this.onStatement({ part, line, offset });
+    };
+    this.shareBindings();
+    Object.assign(globalThis, { [STATEMENT_HOOK]: finished });
+    await import(/* @vite-ignore */ url);
+  }
+
+  siteOf(traceback: Traceback | null | undefined): Site | undefined {
+    const loaded = traceback && this.parts.find(({ files }) => files.includes(traceback.file));
+    const start = loaded?.lineStarts[(traceback?.line ?? 0) - 1];
+    if (!loaded || start === undefined) return undefined;
+    return { part: loaded.part, line: traceback.line, offset: start + traceback.column - 1 };
+  }
+
+  /** The innermost frame of a stack trace that is in the program. */
+  siteInStack(stack: string): Site | undefined {
+    for (const [, file = '', line, column] of stack.matchAll(/([^\s(@]+):(\d+):(\d+)\)?$/gm)) {
+      const site = this.siteOf({ file, line: Number(line), column: Number(column) });
+      if (site) return site;
+    }
+    return undefined;
+  }
+
+  /** Replaces `program-0.js:12:3` in one of the engine's messages with `line 12`. */
+  withPlainLines(message: string): string {
+    return message.replace(/(?:blob:[^\s:]+|program-\d+\.js):(\d+)(?::\d+)?/g, 'line $1');
+  }
+
+  /** A part sees the top-level names of the earlier ones as globals. */
+  private shareBindings(): void {
+    for (const [name, { get, set }] of this.bindings)
+      Reflect.defineProperty(globalThis, name, { get, set, configurable: true });
+  }
+}

@@ -1,0 +1,75 @@
+import * as tf from 'sessile';
+import { leavesOf } from './values.ts';
+
+const MAX_RUNS = 24;
+
+type RunArguments = Parameters<tf.Session['run']>;
+
+export interface RecordedRun {
+  session: tf.Session;
+  fetches: RunArguments[0];
+  feeds: RunArguments[1];
+  names: string[];
+  /** By node name; filled in only when nodes may run on the GPU. */
+  devices?: [string, string][];
+}
+
+function namesOf(fetches: unknown): string[] {
+  return leavesOf(fetches).map((fetch) =>
+    typeof fetch === 'string' ? fetch : String((fetch as { name?: unknown } | null)?.name),
+  );
+}
+
+/** Watches what a program runs, so that the page can show it and can run more in the same session. */
+export class RunLog {
+  readonly runs = new Map<string, RecordedRun>();
+  /** The session that the program used last. */
+  session?: tf.Session;
+  private isQuiet = false;
+
+  constructor(beforeRun: () => void, pace: (result: Promise<unknown>) => Promise<unknown>) {
+    const { run, runSync } = tf.Session.prototype;
+    const watches = (session: tf.Session, [fetches, feeds]: RunArguments): boolean => {
+      if (this.isQuiet) return false;
+      this.session = session;
+      const names = namesOf(fetches);
+      const key = names.join();
+      if (!this.runs.has(key) && this.runs.size < MAX_RUNS) this.runs.set(key, { session, fetches, feeds, names });
+      beforeRun();
+      return true;
+    };
+    Object.assign(tf.Session.prototype, {
+      run(this: tf.Session, ...args: RunArguments): Promise<unknown> {
+        return watches(this, args) ? pace(run.apply(this, args)) : run.apply(this, args);
+      },
+      runSync(this: tf.Session, ...args: RunArguments): unknown {
+        watches(this, args);
+        return runSync.apply(this, args);
+      },
+    });
+  }
+
+  /** For runs that the page asks for: they are not the program's, and go on after it has been stopped. */
+  async quietly<T>(work: () => Promise<T>): Promise<T> {
+    this.isQuiet = true;
+    try {
+      return await work();
+    } finally {
+      this.isQuiet = false;
+    }
+  }
+
+  runsOn(graph: tf.Graph): RecordedRun[] {
+    return [...this.runs.values()].filter(({ session }) => session.graph === graph);
+  }
+}
+
+/** The device of each node that a run executes; none if the run cannot be planned, which the program is told itself. */
+export function devicesOf(run: RecordedRun): [string, string][] {
+  try {
+    const { kernels } = run.session.explain(run.fetches, run.feeds);
+    return (run.devices ??= kernels.flatMap(({ device, ops }) => ops.map((op): [string, string] => [op, device])));
+  } catch {
+    return run.devices ?? [];
+  }
+}
