@@ -29,6 +29,8 @@ const projects = {
     setupFiles: ['tests/setup.js'],
     browser: chromium,
   },
+  web: { include: ['tests/web/**/*.test.js'], setupFiles: ['tests/setup.js'] },
+  playground: { include: ['tests/browser/**/*.test.js'] },
   docs: { include: ['tests/docs/**/*.test.js'] },
   tensorflow: { include: ['tests/tensorflow/*.test.js'], setupFiles: ['tests/setup.js'] },
   package: { include: ['tests/package/**/*.test.js'] },

@@ -5,7 +5,7 @@ import { createButton, createSelect, createSlider } from './controls.ts';
 import type { Button, Control, Listen, SliderOptions } from './controls.ts';
 import { inspectAll } from './format.ts';
 import { imagesOf, type ImageOptions } from './images.ts';
-import type { Output, Placement } from './outputs.ts';
+import type { Drawn, Output, Placement } from './outputs.ts';
 import { plotOf, type PlotInput, type PlotOptions } from './plots.ts';
 import { SummaryBoard } from './summaries.ts';
 import { tableOf } from './table.ts';
@@ -46,7 +46,7 @@ export interface Host {
   decodeImage(bytes: Uint8Array): Promise<{ width: number; height: number; data: ArrayLike<number> }>;
 }
 
-export function outputOf(value: unknown): Output {
+export function outputOf(value: unknown): Drawn {
   const array = typeof value === 'object' ? toDense(value) : undefined;
   return array ? tableOf(array) : { kind: 'text', level: 'log', text: inspectAll([value]) };
 }
@@ -68,7 +68,7 @@ export function createDisplay(host: Host): Display {
   const summaries = new SummaryBoard();
   let controls = 0;
   const controlId = (): string => `control ${controls++}`;
-  const emit = (output: Output, { id, title }: Placement): void =>
+  const emit = (output: Drawn, { id, title }: Placement): void =>
     host.emit({ ...output, id: id?.toString(), title: title?.toString() });
 
   return {

@@ -1,6 +1,6 @@
 import { extentOf, isDense, refuseUnknownOptions, sizeOf, toReal, type ArrayValue, type DenseArray } from './arrays.ts';
 import { COLORMAPS } from './colors.ts';
-import type { Colormap, Output, Picture, Placement, Range } from './outputs.ts';
+import type { Colormap, ImagesOutput, Picture, Placement, Range } from './outputs.ts';
 
 const MAX_VALUES = 2 ** 24;
 const MAX_PICTURES = 256;
@@ -54,7 +54,7 @@ function defaultRange(pictures: Picture[]): Range {
   return [0, high > 1 ? 255 : 1];
 }
 
-export function imagesOf(images: ArrayValue, options: ImageOptions): Output {
+export function imagesOf(images: ArrayValue, options: ImageOptions): ImagesOutput {
   refuseUnknownOptions('imshow', options, ['id', 'title', 'colormap', 'min', 'max', 'captions', 'columns', 'shape']);
   const { colormap = 'viridis', captions } = options;
   if (!COLORMAPS.includes(colormap)) {

@@ -71,8 +71,8 @@ export interface Placement {
   title?: string;
 }
 
-export type Output = (TextOutput | TableOutput | ImagesOutput | PlotOutput | ProgressOutput | ControlOutput) &
-  Placement;
+export type Drawn = TextOutput | TableOutput | ImagesOutput | PlotOutput | ProgressOutput;
+export type Output = (Drawn | ControlOutput) & Placement;
 
 /** Roughly the bytes that an output holds. */
 export function weightOf(output: Output): number {

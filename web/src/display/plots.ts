@@ -1,5 +1,5 @@
 import { extentOf, isDense, isList, refuseUnknownOptions, toReal, type ArrayValue } from './arrays.ts';
-import type { Output, Placement, Range, Series, SeriesType } from './outputs.ts';
+import type { Placement, PlotOutput, Range, Series, SeriesType } from './outputs.ts';
 
 const MAX_POINTS = 10_000;
 const MAX_SERIES = 16;
@@ -73,7 +73,7 @@ function limitsOf(name: string, limits: Range | undefined): Range | undefined {
   return [low, high];
 }
 
-export function plotOf(data: PlotInput, options: PlotOptions): Output {
+export function plotOf(data: PlotInput, options: PlotOptions): PlotOutput {
   refuseUnknownOptions('plot', options, ['id', 'title', 'type', 'xlim', 'ylim', 'xlabel', 'ylabel', 'log', 'bins']);
   const { type = 'line', bins = 30 } = options;
   if (!Number.isInteger(bins) || bins < 1 || bins > MAX_POINTS) throw new TypeError('plot takes bins as a count.');

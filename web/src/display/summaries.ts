@@ -1,6 +1,6 @@
 import { decode as decodePng } from 'fast-png';
 import * as tf from 'sessile';
-import type { Output } from './outputs.ts';
+import type { Drawn, Output } from './outputs.ts';
 import { histogramOf } from './plots.ts';
 
 const MAX_HISTORY = 4000;
@@ -9,7 +9,7 @@ const BINS = 30;
 type Summary = Parameters<typeof tf.summary.decode>[0];
 type SummaryValue = ReturnType<typeof tf.summary.decode>[number];
 
-function histogramPlot({ min, max, bucketLimit, bucket }: NonNullable<SummaryValue['histogram']>): Output {
+function histogramPlot({ min, max, bucketLimit, bucket }: NonNullable<SummaryValue['histogram']>): Drawn {
   // TensorFlow's buckets grow geometrically; their middles are counted again into even bins.
   const middles = Array.from(bucketLimit, (limit, i) => {
     const [lower, upper] = [Math.max(bucketLimit[i - 1] ?? min, min), Math.min(limit, max)];
@@ -21,7 +21,7 @@ function histogramPlot({ min, max, bucketLimit, bucket }: NonNullable<SummaryVal
   };
 }
 
-function imageOutput(png: Uint8Array): Output {
+function imageOutput(png: Uint8Array): Drawn {
   const { width, height, channels, data } = decodePng(png);
   const pictures = [{ width, height, channels, values: Float32Array.from(data) }];
   return { kind: 'images', pictures, colormap: 'gray', range: [0, 255], columns: 1 };
@@ -39,7 +39,7 @@ export class SummaryBoard {
     }));
   }
 
-  private draw({ tag, simpleValue, histogram, image }: SummaryValue, step: number | undefined): Output {
+  private draw({ tag, simpleValue, histogram, image }: SummaryValue, step: number | undefined): Drawn {
     if (histogram) return histogramPlot(histogram);
     if (image) return imageOutput(image.encodedImageString);
 
