@@ -3,6 +3,7 @@ import path from 'node:path';
 import { defineConfig, type EnvironmentOptions } from 'vite';
 import { inline } from './plugins/inline.ts';
 import { lessonPages, lessons } from './plugins/lessons.ts';
+import { types } from './plugins/types.ts';
 
 const here = (file: string): string => path.join(import.meta.dirname, file);
 const EMBED = here('../dist/embed');
@@ -30,7 +31,7 @@ export default defineConfig({
   logLevel: 'warn',
   // The site serves the embed script too: the lessons use it as any other page would.
   publicDir: EMBED,
-  plugins: [inline(), lessons()],
+  plugins: [inline(), lessons(), types()],
   build: {
     target: 'es2022',
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],

@@ -53,7 +53,7 @@ export function outputOf(value: unknown): Drawn {
 
 export async function decodeData(host: Host, name: string, bytes: Uint8Array): Promise<tf.NDArray> {
   try {
-    if (/\.(csv|tsv|txt)$/i.test(name)) return parseCsv(new TextDecoder().decode(bytes));
+    if (/\.(csv|tsv|txt)$/i.test(name)) return parseCsv(bytes);
     if (/\.npy$/i.test(name)) return parseNpy(bytes);
     if (!/\.(png|jpe?g)$/i.test(name)) throw new Error('it is not a CSV, .npy, PNG or JPEG file.');
     const { width, height, data } = await host.decodeImage(bytes);
