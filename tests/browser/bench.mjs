@@ -52,7 +52,10 @@ for (let repeat = 0; repeat < REPEATS; repeat++) {
 
   const looping = await open("console.log('started');\nfor (;;);");
   await looping.locator('.outputs pre').waitFor();
-  record('Stop, until the sandbox is removed', await timeClick(looping, '.run-bar .primary + *', 'html:not(:has(iframe))'));
+  record(
+    'Stop, until the sandbox is removed',
+    await timeClick(looping, '.run-bar .primary + *', 'html:not(:has(iframe))'),
+  );
   await looping.close();
 }
 

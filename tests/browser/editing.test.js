@@ -57,7 +57,12 @@ console.log(tf.getDefaultGraph().getOperations().map((op) => op.name).join(' '))
     const page = await site.open(PROGRAM);
     await expectEdit(page, () => drag(page, ['b', 'out 0'], ['squared', 'in 0']), 'tf.square(b,', 'y 25');
     await expectEdit(page, () => drag(page, ['y', 'in 0'], ['b', 'out 0']), 'tf.reduceSum(b,', 'y 5');
-    await expectEdit(page, () => drag(page, ['tick', 'out control'], ['y', 'in control']), 'tf.controlDependencies([tick], () => tf.reduceSum(', 'count 1');
+    await expectEdit(
+      page,
+      () => drag(page, ['tick', 'out control'], ['y', 'in control']),
+      'tf.controlDependencies([tick], () => tf.reduceSum(',
+      'count 1',
+    );
 
     await drag(page, ['y', 'out 0'], ['squared', 'in 0']);
     expect(await page.locator('.notice').textContent()).toMatch(/cycle/);
@@ -86,9 +91,24 @@ console.log(tf.getDefaultGraph().getOperations().map((op) => op.name).join(' '))
       for (const [i, name] of names.entries()) await select(page, name, i > 0 ? ['Shift'] : []);
       await act();
     };
-    await expectEdit(page, withSelected(['squared'], () => button(page, 'Delete').click()), 'const squared = a;', 'y 2');
-    await expectEdit(page, withSelected(['tick', 'y'], () => button(page, 'Group').click()), 'tf.group(tick, y)', /group_deps$/);
-    await expectEdit(page, withSelected(['a', 'b'], () => answer(page, 'Name scope', 'inputs')), "tf.nameScope('inputs/'", 'inputs/a inputs/b');
+    await expectEdit(
+      page,
+      withSelected(['squared'], () => button(page, 'Delete').click()),
+      'const squared = a;',
+      'y 2',
+    );
+    await expectEdit(
+      page,
+      withSelected(['tick', 'y'], () => button(page, 'Group').click()),
+      'tf.group(tick, y)',
+      /group_deps$/,
+    );
+    await expectEdit(
+      page,
+      withSelected(['a', 'b'], () => answer(page, 'Name scope', 'inputs')),
+      "tf.nameScope('inputs/'",
+      'inputs/a inputs/b',
+    );
   });
 });
 
@@ -106,8 +126,18 @@ for (const key of tf.getDefaultGraph().getAllCollectionKeys()) {
   expect(await page.locator('.collection .tensor').textContent()).toBe('8');
 
   await select(page, 'b');
-  await expectEdit(page, () => button(page, 'Add selected').click(), "tf.addToCollection('numbers', b);", 'numbers=8,11;');
-  await expectEdit(page, () => button(page, 'Clear').click(), "tf.getCollectionRef('numbers').length = 0;", 'numbers=;');
+  await expectEdit(
+    page,
+    () => button(page, 'Add selected').click(),
+    "tf.addToCollection('numbers', b);",
+    'numbers=8,11;',
+  );
+  await expectEdit(
+    page,
+    () => button(page, 'Clear').click(),
+    "tf.getCollectionRef('numbers').length = 0;",
+    'numbers=;',
+  );
   await expectEdit(page, () => button(page, 'Remove a:0 from numbers').click(), /'b' }\);\nconst session/, /^$/);
   await expectEdit(page, () => answer(page, 'New collection', 'mine'), "tf.addToCollection('mine', b);", 'mine=11;');
 });
@@ -141,5 +171,10 @@ try {
     await expectEdit(page, choose, `tf.variableScope('layer', { ${name}: ${value} }, () =>`, result);
   }
   await expectEdit(page, () => answer(page, 'Rename', 'dense'), "tf.variableScope('dense'", 'net/dense/w:0');
-  await expectEdit(page, () => answer(page, 'Wrap in a scope', 'block'), "tf.variableScope('block', () => tf.variableScope('layer'", 'net/block/layer/w:0');
+  await expectEdit(
+    page,
+    () => answer(page, 'Wrap in a scope', 'block'),
+    "tf.variableScope('block', () => tf.variableScope('layer'",
+    'net/block/layer/w:0',
+  );
 });

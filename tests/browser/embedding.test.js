@@ -31,7 +31,10 @@ async function openTutorial(body, script = `${site.server.url}embed.js`) {
 
 test('ten examples load as they scroll into view, from another origin', async () => {
   const spacer = '<div style="height: 1200px"></div>';
-  const codes = Array.from({ length: 10 }, (_, i) => `console.log(Number(await new tf.Session().run(tf.square(${i}))));`);
+  const codes = Array.from(
+    { length: 10 },
+    (_, i) => `console.log(Number(await new tf.Session().run(tf.square(${i}))));`,
+  );
   site.server.requests.length = 0;
   const page = await openTutorial(codes.map((code) => spacer + example(code)).join(''));
   expect(site.server.requests.map((request) => path.basename(request))).toEqual(['embed.js']);

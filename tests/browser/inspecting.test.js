@@ -13,7 +13,8 @@ const session = new tf.Session();
 await session.run(tf.globalVariablesInitializer());
 await session.run(y, [[x, [[0, 0]]]]);`;
 
-const keysOf = (page, state) => page.locator(`.box.${state}`).evaluateAll((boxes) => boxes.map(({ dataset }) => dataset.key));
+const keysOf = (page, state) =>
+  page.locator(`.box.${state}`).evaluateAll((boxes) => boxes.map(({ dataset }) => dataset.key));
 
 test('the cursor selects its nodes, and a card links back and fetches with feeds', async () => {
   const page = await site.open(PROGRAM);

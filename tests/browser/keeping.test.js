@@ -18,7 +18,10 @@ test('a draft survives a reload, and neither a link nor a lesson overwrites it',
   await page.reload();
   await eventually(() => printed(page)).toEqual(['mine']);
 
-  for (const [address, start] of [[site.linkTo('// Theirs.'), '// Theirs.'], [`${site.server.url}#lesson=reuse`, 'function layer']]) {
+  for (const [address, start] of [
+    [site.linkTo('// Theirs.'), '// Theirs.'],
+    [`${site.server.url}#lesson=reuse`, 'function layer'],
+  ]) {
     await page.goto(address);
     await eventually(() => programText(page)).toContain(start);
     await typeProgram(page, `// Changed ${start}`);
@@ -53,7 +56,8 @@ test('a shared link opens the same program in another browser profile', async ()
 });
 
 test('dropped data joins the program and its download; a bad file changes nothing', async () => {
-  const program = "for (const name of ['my points.csv', 'v.npy']) console.log(await loadData(name).then(JSON.stringify, () => 'absent'));";
+  const program =
+    "for (const name of ['my points.csv', 'v.npy']) console.log(await loadData(name).then(JSON.stringify, () => 'absent'));";
   const page = await site.open(program);
   for (const [name, content, message] of [
     ['ragged.csv', '1,2\n3,x\n', /Cannot read 'ragged.csv'.*row 2/is],
@@ -79,7 +83,9 @@ test('dropped data joins the program and its download; a bad file changes nothin
 
   const files = unzipSync((await download(page, 'Script for Node')).bytes);
   expect(Object.keys(files)).toEqual(['program.mjs', 'my points.csv', 'v.npy', 'photo.png']);
-  expect(strFromU8(files['program.mjs'])).toMatch(/import { loadData } from 'sessile\/display'.*const photo = await loadData\('photo.png'\)/s);
+  expect(strFromU8(files['program.mjs'])).toMatch(
+    /import { loadData } from 'sessile\/display'.*const photo = await loadData\('photo.png'\)/s,
+  );
 });
 
 test.each([

@@ -29,7 +29,10 @@ for (let i = 1; i <= 5; i++) {
   const grid = page.locator('.output-images').first();
   expect(await grid.locator('.picture').allTextContents()).toEqual(['left', 'right']);
   expect(await grid.locator('.color-bar').textContent()).toBe('07');
-  await grid.locator('canvas').last().hover({ position: { x: 5, y: 5 } });
+  await grid
+    .locator('canvas')
+    .last()
+    .hover({ position: { x: 5, y: 5 } });
   await eventually(() => grid.locator('.readout').textContent()).toBe('[0, 0] = 4');
   const png = decode((await downloadOf(page, () => button(grid, 'Download PNG').click())).bytes);
   expect([png.width, png.height, png.data[0], png.data.at(-2)]).toEqual([5, 2, 0, 255]);

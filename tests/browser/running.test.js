@@ -12,7 +12,12 @@ test('the first visit paints the Mandelbrot set beside its graph, from its own f
 
   const canvas = page.locator('.outputs canvas');
   const brightness = await canvas.evaluate((element) => {
-    const at = (x, y) => element.getContext('2d').getImageData(x, y, 1, 1).data.slice(0, 3).reduce((a, b) => a + b);
+    const at = (x, y) =>
+      element
+        .getContext('2d')
+        .getImageData(x, y, 1, 1)
+        .data.slice(0, 3)
+        .reduce((a, b) => a + b);
     return { size: [element.width, element.height], origin: at(400, 260), bulb: at(200, 260), corner: at(0, 0) };
   });
   expect(brightness.size).toEqual([600, 520]);
@@ -29,7 +34,7 @@ test('Stop ends an endless loop, and the page answers meanwhile', async () => {
   await reach(page, 'stopped');
   await page.locator('iframe').waitFor({ state: 'detached' });
 
-  await typeProgram(page, "console.log(tf.constant(1).name);");
+  await typeProgram(page, 'console.log(tf.constant(1).name);');
   for (let run = 0; run < 2; run++) {
     await page.keyboard.press('ControlOrMeta+Enter');
     await reach(page, 'done');
@@ -64,8 +69,16 @@ test('errors and findings stand at their lines', async () => {
   const cases = [
     ['const ok = 1;\nconst = 2;', 'failed', /SyntaxError.*line 2$/],
     ["\n\nimport x from 'left-pad';", 'failed', /cannot import 'left-pad'.*line 3$/],
-    ['const x = tf.placeholder(tf.float32);\nawait new tf.Session().run(x);', 'failed', /InvalidArgumentError.*line [12]$/s],
-    ["for (const s of ['D', 'D_pre']) tf.variableScope(s, () => tf.getVariable('w', []));\ntf.trainableVariables('D');", 'done', /D_pre.*line 2$/s],
+    [
+      'const x = tf.placeholder(tf.float32);\nawait new tf.Session().run(x);',
+      'failed',
+      /InvalidArgumentError.*line [12]$/s,
+    ],
+    [
+      "for (const s of ['D', 'D_pre']) tf.variableScope(s, () => tf.getVariable('w', []));\ntf.trainableVariables('D');",
+      'done',
+      /D_pre.*line 2$/s,
+    ],
   ];
   for (const [program, status, problem] of cases) {
     await typeProgram(page, program);

@@ -13,14 +13,17 @@ show(tf.trainableVariables().map(({ name }) => name));
 
   test('an item is removed before the code below reads the collection', async () => {
     const edited = await (await run(text)).edit(removeFromCollection('trainable_variables', 1));
-    expect(edited.text).toContain("make('v');\ntf.getCollectionRef(tf.GraphKeys.TRAINABLE_VARIABLES).splice(1, 1);\nshow");
+    expect(edited.text).toContain(
+      "make('v');\ntf.getCollectionRef(tf.GraphKeys.TRAINABLE_VARIABLES).splice(1, 1);\nshow",
+    );
     expect(edited.shown).toEqual([['u:0']]);
   });
 
   test('edits follow one another in order', async () => {
     let program = await (await run(text)).edit(clearCollection('trainable_variables'));
     expect(program.shown).toEqual([[]]);
-    for (const name of ['v', 'u']) program = await program.edit(addToCollection('trainable_variables', [program.id(name)]));
+    for (const name of ['v', 'u'])
+      program = await program.edit(addToCollection('trainable_variables', [program.id(name)]));
     expect(program.shown).toEqual([['v:0', 'u:0']]);
   });
 

@@ -22,7 +22,9 @@ describe('imshow', () => {
     [[2, 4, 5, 4], {}, 2, 4],
     [[7, 20], { shape: [4, 5] }, 7, 1],
   ])('reads shape %j with %j', (shape, options, count, channels) => {
-    expect(imagesOf(zeros(...shape), options).pictures).toMatchObject(Array(count).fill({ height: 4, width: 5, channels }));
+    expect(imagesOf(zeros(...shape), options).pictures).toMatchObject(
+      Array(count).fill({ height: 4, width: 5, channels }),
+    );
   });
 
   test('maps the range to the colours, and leaves NaN clear', () => {
@@ -40,7 +42,16 @@ describe('imshow', () => {
 
 test('overlaid histograms share their bins', () => {
   const { series } = plotOf([{ y: [0, 0, 1] }, { y: [3, 4] }], { type: 'histogram', bins: 2 });
-  expect(series.map(({ x, y }) => [[...x], [...y]])).toEqual([[[1, 3], [3, 0]], [[1, 3], [0, 2]]]);
+  expect(series.map(({ x, y }) => [[...x], [...y]])).toEqual([
+    [
+      [1, 3],
+      [3, 0],
+    ],
+    [
+      [1, 3],
+      [0, 2],
+    ],
+  ]);
 });
 
 test('a table labels its rows by the leading axes, and says what it left out', () => {

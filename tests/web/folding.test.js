@@ -7,14 +7,25 @@ async function openingScene(text) {
   const { nodes } = (await run(text)).snapshot;
   const hierarchy = hierarchyOf(nodes);
   const open = openByDefault(hierarchy, nodes);
-  return { hierarchy, ...sceneOf(nodes, hierarchy, ({ key }) => open.has(key), () => false) };
+  return {
+    hierarchy,
+    ...sceneOf(
+      nodes,
+      hierarchy,
+      ({ key }) => open.has(key),
+      () => false,
+    ),
+  };
 }
 
 test('a variable is one box, and initializers and gradients are put aside', async () => {
   const { boxes, hierarchy } = await openingScene(`const w = tf.getVariable('w', [2]);
 tf.gradients(tf.square(w), [w]);
 tf.globalVariablesInitializer();`);
-  expect(boxes.map(({ label, kind }) => [label, kind])).toEqual([['w', 'variable'], ['Square', 'op']]);
+  expect(boxes.map(({ label, kind }) => [label, kind])).toEqual([
+    ['w', 'variable'],
+    ['Square', 'op'],
+  ]);
   expect(hierarchy.aside.map(({ label }) => label)).toEqual(['gradients', 'init']);
 });
 

@@ -107,14 +107,18 @@ describe('changing a node', () => {
 
   test('says why a helper node cannot be edited', async () => {
     const program = await run("new tf.Variable(1, { name: 'v' });");
-    await expect(program.edit(nodes.renameNode(program.id('v/read'), 'x'))).rejects.toThrow(/inside tf.Variable on line 1/);
+    await expect(program.edit(nodes.renameNode(program.id('v/read'), 'x'))).rejects.toThrow(
+      /inside tf.Variable on line 1/,
+    );
   });
 });
 
 describe('adding and deleting', () => {
   test('adds an op before the session opens, under a free name', async () => {
     const program = await run(`${A_B}const square = 0;${showing('a')}`);
-    const edited = await program.edit(nodes.addOp(catalog.get('square'), [{ nodes: [program.id('b')], asList: false }]));
+    const edited = await program.edit(
+      nodes.addOp(catalog.get('square'), [{ nodes: [program.id('b')], asList: false }]),
+    );
     expect(edited.text).toContain('const square = 0;\nconst square2 = tf.square(b);\nconst session');
   });
 

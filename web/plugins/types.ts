@@ -8,12 +8,15 @@ export function types(): Plugin {
   return {
     name: 'sessile:types',
     generateBundle() {
-      if (this.environment.name === 'loader') this.emitFile({ type: 'asset', fileName: 'embed.d.ts', source: 'export {};\n' });
+      if (this.environment.name === 'loader')
+        this.emitFile({ type: 'asset', fileName: 'embed.d.ts', source: 'export {};\n' });
     },
     writeBundle() {
       if (this.environment.name !== 'display') return;
       const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-      execFileSync(process.execPath, [tsc, '-p', path.join(import.meta.dirname, '../src/display')], { stdio: 'inherit' });
+      execFileSync(process.execPath, [tsc, '-p', path.join(import.meta.dirname, '../src/display')], {
+        stdio: 'inherit',
+      });
     },
   };
 }

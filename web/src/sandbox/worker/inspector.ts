@@ -61,12 +61,14 @@ export class Inspector {
     const overall = tf.diagnose(graph, fetches.length > 0 ? fetches : undefined);
     const races = fetches.flatMap((run) => tf.diagnose(graph, run).filter(isRace));
     const findings = [...overall.filter((finding) => !isRace(finding)), ...races];
-    return [...new Map(findings.map((finding) => [finding.message, finding])).values()].map(({ message, nodes, traceback }) => ({
-      severity: 'warning',
-      message: this.program.withPlainLines(message),
-      site: this.program.siteOf(traceback),
-      nodes: nodes.map((node: string | { name: string }) => (typeof node === 'string' ? node : node.name)),
-    }));
+    return [...new Map(findings.map((finding) => [finding.message, finding])).values()].map(
+      ({ message, nodes, traceback }) => ({
+        severity: 'warning',
+        message: this.program.withPlainLines(message),
+        site: this.program.siteOf(traceback),
+        nodes,
+      }),
+    );
   }
 
   problemOf(error: unknown): Problem {
