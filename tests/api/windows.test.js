@@ -1,0 +1,54 @@
+// What TensorFlow's CPU kernels cannot run, and so cannot be recorded, is compared with an equivalent that they can.
+import * as tf from 'sessile';
+import { expect, test } from 'vitest';
+
+const random = (shape, seed) => tf.constant(new tf.Session().runSync(tf.randomNormal(shape, { seed })));
+
+/** Two ways to compute one thing agree, and so do their gradients. */
+function expectSame(first, second, inputs) {
+  expect(first.shape.asList()).toEqual(second.shape.asList());
+  const withGradients = (y) => [y, ...tf.gradients(tf.sin(y), inputs)];
+  const [actual, expected] = new tf.Session().runSync([first, second].map(withGradients));
+  actual.forEach((each, i) => {
+    expect(each.shape).toEqual(expected[i].shape);
+    each.data.forEach((value, j) => expect(value).toBeCloseTo(expected[i].data[j], 3));
+  });
+}
+
+const LAYOUT_AWARE = {
+  conv2d: (x, filter, dataFormat) => tf.nn.conv2d(x, filter, [2, 1], 'SAME', { dataFormat }),
+  depthwiseConv2d: (x, filter, dataFormat) => tf.nn.depthwiseConv2d(x, filter, 1, 'VALID', { dataFormat }),
+  convolution: (x, filter, dataFormat) => tf.nn.convolution(x, filter, 'SAME', { dilationRate: [2, 3], dataFormat }),
+  maxPool: (x, _, dataFormat) => tf.nn.maxPool(x, [3, 2], 2, 'SAME', dataFormat),
+  avgPool: (x, _, dataFormat) => tf.nn.avgPool(x, [3, 2], 2, 'SAME', dataFormat),
+  depthToSpace: (x, _, dataFormat) => tf.depthToSpace(x, 2, { dataFormat }),
+};
+
+test.each(Object.keys(LAYOUT_AWARE))('%s with the channels first', (name) => {
+  const [x, filter] = [random([2, 5, 6, 4], 1), random([3, 2, 4, 2], 2)];
+  const first = LAYOUT_AWARE[name](tf.transpose(x, [0, 3, 1, 2]), filter, 'NCHW');
+  const inputs = /conv/i.test(name) ? [x, filter] : [x];
+  expectSame(tf.transpose(first, [0, 2, 3, 1]), LAYOUT_AWARE[name](x, filter, 'NHWC'), inputs);
+});
+
+test.each(['SAME', 'VALID'])('the dilations of conv2d have gradients, %s', (padding) => {
+  const inputs = [random([1, 7, 8, 2], 1), random([3, 2, 2, 3], 2)];
+  const direct = tf.nn.conv2d(...inputs, 1, padding, { dilations: [2, 3] });
+  expectSame(direct, tf.nn.atrousConv2d(...inputs, [2, 3], padding), inputs);
+});
+
+test('a convolution in groups is one convolution for each group', () => {
+  const inputs = [random([2, 4, 4, 6], 1), random([2, 2, 3, 4], 2)];
+  const [images, filters] = inputs.map((each) => tf.split(each, 2, 3));
+  const apart = images.map((x, i) => tf.nn.conv2d(x, filters[i], 1, 'SAME'));
+  expectSame(tf.nn.conv2d(...inputs, 1, 'SAME'), tf.concat(apart, 3), inputs);
+});
+
+test('mistakes say what to change', () => {
+  const images = tf.placeholder(tf.float32, [null, 4, 4, 3]);
+  expect(() => tf.nn.conv2d(images, tf.ones([3, 3, 2, 8]), 1, 'SAME')).toThrow(/has 3 channels.*takes 2/);
+  expect(() => tf.nn.maxPool(images, 5, 1, 'VALID')).toThrow(/spans 5 does not fit in a height of 4/);
+  expect(() => tf.nn.maxPool(images, 2, 0, 'VALID')).toThrow(/strides must be a positive number/);
+  const oneHot = { labels: tf.zeros([2, 3], tf.int32), logits: tf.zeros([2, 3]) };
+  expect(() => tf.nn.sparseSoftmaxCrossEntropyWithLogits(oneHot)).toThrow(/use softmaxCrossEntropyWithLogits/);
+});
