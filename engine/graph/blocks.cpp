@@ -1,6 +1,6 @@
 #include "graph/blocks.h"
 
-#include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "graph/api.h"
@@ -22,9 +22,11 @@ NameScope::NameScope(std::string_view name, std::string_view default_name)
 NameScope::~NameScope() { graph_.state.name_scope = std::move(saved_); }
 
 ControlDependencies::ControlDependencies(const std::vector<Node*>& inputs) {
+  std::vector<Node*>& all = state().control_inputs;
+  std::unordered_set<const Node*> seen(all.begin(), all.end());
   for (Node* input : inputs) {
     require(input->graph == &graph_, "{} belongs to another graph than the current one", *input);
-    if (std::ranges::count(state().control_inputs, input) == 0) state().control_inputs.push_back(input);
+    if (seen.insert(input).second) all.push_back(input);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <unordered_set>
 
 #include "graph/device.h"
 
@@ -10,11 +11,19 @@ namespace {
 
 constexpr std::string_view kColocationPrefix = "loc:@";
 
-bool waits_for(const Node& node, const Node* other) {
-  const auto is_or_follows = [&](const Output& input) {
-    return input.node == other || std::ranges::count(input.node->control_inputs, other) > 0;
-  };
-  return std::ranges::count(node.control_inputs, other) > 0 || std::ranges::any_of(node.inputs, is_or_follows);
+// The control inputs in force, but for those that the node waits for through its data.
+std::vector<Node*> missing_control_inputs(const Node& node, const std::vector<Node*>& in_force) {
+  if (in_force.empty()) return {};
+  std::unordered_set<const Node*> awaited(node.control_inputs.begin(), node.control_inputs.end());
+  for (const Output& input : node.inputs) {
+    awaited.insert(input.node);
+    awaited.insert(input.node->control_inputs.begin(), input.node->control_inputs.end());
+  }
+  std::vector<Node*> missing;
+  for (Node* input : in_force) {
+    if (!awaited.contains(input)) missing.push_back(input);
+  }
+  return missing;
 }
 
 // The groups that a node shares its device with: those it joined, or else its own.
@@ -62,9 +71,7 @@ Node& Graph::add(Node node) {
     ControlContext* made_in = input.node->context;
     if (made_in != nullptr && made_in != state.context) made_in->check_use(input, state.context);
   }
-  for (Node* input : state.control_inputs) {
-    if (!waits_for(node, input)) node.control_inputs.push_back(input);
-  }
+  for (Node* input : missing_control_inputs(node, state.control_inputs)) node.control_inputs.push_back(input);
   if (const Value* gradient = state.gradient_overrides.find(node.type)) node.attrs.set("_gradient_op_type", *gradient);
   node.context = state.context;
 

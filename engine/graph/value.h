@@ -131,6 +131,7 @@ class Value {
   bool is_array() const { return is(Kind::kTensor) || is(Kind::kTypedArray); }
   bool is_callable() const;  // A host function, or an object whose class declares a call.
   bool is_past_int64() const { return is_past_int64_; }
+  int64_t integer_bits() const { return integer_; }  // Of a kInt or a kBigInt, even one past int64.
 
   bool as_bool() const;
   int64_t as_int() const;  // Also from a whole number, or an NDArray of one element; so is `as_number`.

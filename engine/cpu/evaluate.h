@@ -1,0 +1,11 @@
+// Computing lazy arrays at once, as folding a constant does.
+#pragma once
+
+#include "ir/array.h"
+
+namespace sessile::cpu {
+
+// The arrays' dataflow must have no inputs. Its checks run too.
+Tensors evaluate(ir::Dataflow& flow, const ir::Arrays& arrays);
+
+}  // namespace sessile::cpu

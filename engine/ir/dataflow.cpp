@@ -1,0 +1,138 @@
+#include "ir/dataflow.h"
+
+#include <utility>
+
+namespace sessile::ir {
+namespace {
+
+using Kind = Vertex::Kind;
+
+template <typename T>
+void append_bytes(std::string& key, const T& field) {
+  key.append(reinterpret_cast<const char*>(&field), sizeof field);
+}
+
+std::string structure_of(const Vertex& vertex) {
+  std::string key;
+  for (const auto field :
+       {static_cast<size_t>(vertex.kind), static_cast<size_t>(vertex.dtype), static_cast<size_t>(vertex.primitive),
+        static_cast<size_t>(vertex.combine), vertex.dims.size()}) {
+    key += static_cast<char>(field);
+  }
+  append_bytes(key, vertex.bits + vertex.offset);
+  for (const int64_t size : vertex.dims) append_bytes(key, size);
+  for (const int64_t stride : vertex.strides) append_bytes(key, stride);
+  for (const int operand : vertex.operands) append_bytes(key, operand);
+  return key;
+}
+
+Dims with_parts_axis(Dims dims) {
+  dims.push_back(2);
+  return dims;
+}
+
+}  // namespace
+
+bool is_dense(const Dims& dims, const Dims& strides) {
+  int64_t expected = 1;
+  for (size_t axis = dims.size(); axis-- > 0;) {
+    if (dims[axis] != 1 && strides[axis] != expected) return false;
+    expected *= dims[axis];
+  }
+  return true;
+}
+
+Array Dataflow::input(DType dtype, const Dims& dims) {
+  const int id = append({.kind = Kind::kInput,
+                         .dtype = real_dtype(dtype),
+                         .dims = is_complex(dtype) ? with_parts_axis(dims) : dims,
+                         .index = input_count()});
+  inputs_.push_back(id);
+  return interpret(id, dtype);
+}
+
+int Dataflow::add(Vertex vertex) {
+  const auto [entry, is_new] = by_structure_.try_emplace(structure_of(vertex), size());
+  return is_new ? append(std::move(vertex)) : entry->second;
+}
+
+int Dataflow::append(Vertex vertex) {
+  vertex.origin = origin;
+  vertices_.push_back(std::move(vertex));
+  return size() - 1;
+}
+
+Array Dataflow::interpret(int id, DType dtype) {
+  if (!is_complex(dtype)) return {this, id};
+  const Array pairs(this, id);
+  const Dims dims(pairs.dims().begin(), pairs.dims().end() - 1);
+  const auto part = [&](int which) { return reshape(slice_axis(pairs, pairs.rank() - 1, which, 1), dims); };
+  return complex(part(0), part(1));
+}
+
+Array Dataflow::interleaved(Array array) {
+  if (!is_complex(array.dtype())) return array;
+  if (const std::optional<int> storage = storage_of(array)) return {this, *storage};
+  Dims strides = dense_strides(array.dims());
+  for (int64_t& stride : strides) stride *= 2;
+
+  // Placing the parts as they are, with no reshape in between, lets the loop that computes them write them.
+  std::vector<int> previous;
+  for (const int which : {0, 1}) {
+    previous.insert(previous.begin(), which == 0 ? array.id() : array.imaginary_id());
+    previous = {append({.kind = Kind::kPlace,
+                        .dtype = real_dtype(array.dtype()),
+                        .dims = array.dims(),
+                        .operands = previous,
+                        .offset = which,
+                        .strides = strides})};
+  }
+  return {this, append({.kind = Kind::kAssembly,
+                        .dtype = real_dtype(array.dtype()),
+                        .dims = with_parts_axis(array.dims()),
+                        .operands = previous})};
+}
+
+std::optional<int> Dataflow::storage_of(Array array) const {
+  const Vertex& vertex = vertices_[array.id()];
+  const int parts = is_complex(array.dtype()) ? 2 : 1;
+  if (vertex.kind != Kind::kView) {
+    return parts == 1 && vertex.kind != Kind::kLiteral ? std::optional(array.id()) : std::nullopt;
+  }
+  const Vertex& base = vertices_[vertex.operands[0]];
+  if (base.kind == Kind::kPositions || vertex.offset != 0 || element_count(base.dims) != parts * array.size())
+    return {};
+  if (parts == 1) return is_dense(vertex.dims, vertex.strides) ? std::optional(vertex.operands[0]) : std::nullopt;
+
+  const Vertex& imaginary = vertices_[array.imaginary_id()];
+  Dims strides = vertex.strides;
+  strides.push_back(1);
+  const bool are_paired = imaginary.kind == Kind::kView && imaginary.operands == vertex.operands &&
+                          imaginary.offset == 1 && imaginary.strides == vertex.strides;
+  return are_paired && is_dense(with_parts_axis(vertex.dims), strides) ? std::optional(vertex.operands[0])
+                                                                       : std::nullopt;
+}
+
+Vertex Dataflow::copy_of(int id) const {
+  const Vertex& source = vertices_[id];
+  return {
+      .kind = Kind::kMap, .dtype = source.dtype, .dims = source.dims, .operands = {id}, .primitive = Primitive::kCast};
+}
+
+DType Array::dtype() const {
+  const DType part = (*flow_)[real_].dtype;
+  return imaginary_ < 0 ? part : complex_dtype(part);
+}
+
+const Dims& Array::dims() const { return (*flow_)[real_].dims; }
+
+Tensor Array::known() const {
+  if (size() == 0) return {dtype(), dims()};
+  const std::optional<int> storage = flow_->storage_of(*this);
+  if (!storage || (*flow_)[*storage].kind != Kind::kConstant) return {};
+  const Tensor& value = (*flow_)[*storage].value;
+  if (value.dtype() != dtype()) return {};
+  return value.dims() == dims() ? value : value.reshaped(dims());
+}
+
+}  // namespace sessile::ir

@@ -1,0 +1,10 @@
+// The public function of an op that declares `api`.
+#pragma once
+
+#include "graph/api.h"
+
+namespace sessile {
+
+Value call_op_function(Args& a);
+
+}  // namespace sessile
