@@ -51,7 +51,7 @@ void Collections::record_filter(std::string_view key, const Value& scope) {
   if (scope.is_null()) return;
   const std::string pattern = scope.is_string() ? scope.as_string() : to_text(scope.member("source"));
   if (filter_counts_[format("{}\n{}", key, pattern)]++ == 0) {
-    filter_uses_.push_back({std::string(key), scope, host().traceback()});
+    filter_uses_.push_back({std::string(key), scope, host().traceback(), current_graph().node_count()});
   }
 }
 

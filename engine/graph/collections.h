@@ -40,6 +40,7 @@ struct FilterUse {
   std::string key;
   Value scope;
   Traceback traceback;
+  int node_count = 0;  // Of the graph at that time.
 };
 
 class Collections {

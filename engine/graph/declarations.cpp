@@ -122,7 +122,7 @@ int find_entry(const std::string& key) {
         } else if (head.kind == Kind::kClass) {
           by_key->emplace(format("class {}", name.substr(name.rfind('.') + 1)), i);
         } else if (head.kind == Kind::kConstructor) {
-          by_key->emplace(format("new {}", name), i);
+          by_key->emplace(format("{}#constructor", name), i);
         } else if (!head.owner.empty()) {
           by_key->emplace(format("{}#{}", head.owner, name), i);
         }

@@ -41,10 +41,12 @@ class Run : public Object {
 
  private:
   Plan& plan();
+  void check_shape(int index, const Dims& dims) const;
 
   std::shared_ptr<Session> session_;
   List fetches_;  // Tensors and operations.
   Outputs feeds_;
+  Tensors values_;  // Of the feeds. A small one stays after its run, so that its memory can serve the next.
   std::weak_ptr<Plan> plan_;
 };
 
@@ -69,6 +71,9 @@ class Session : public Object {
   Tensor variable(const Node& node) const;
   void set_variable(const Node& node, Tensor value);
 
+  // Makes this the default session, and its graph too if asked, until it is closed.
+  void install(bool with_graph);
+
   void close() override;
   void check_open() const;
 
@@ -80,11 +85,20 @@ class Session : public Object {
 
   std::shared_ptr<Graph> graph_;
   std::unique_ptr<Workspace> workspace_;  // Null once closed.
-  std::vector<CachedPlan> plans_;         // The most recently used last.
+  std::vector<CachedPlan> plans_;         // The newest last.
   int revision_ = 0;
   double timeout_ms_ = 0;
   bool is_interactive_;
   bool is_installed_ = false;
+};
+
+// Makes a session the default one until the guard ends.
+class DefaultSession {
+ public:
+  explicit DefaultSession(Session& session);
+  DefaultSession(const DefaultSession&) = delete;
+  DefaultSession& operator=(const DefaultSession&) = delete;
+  ~DefaultSession();
 };
 
 // The session of the innermost `asDefault` block or open InteractiveSession, or null.

@@ -1,0 +1,161 @@
+#include "plan/plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ops/evaluation.h"
+
+namespace sessile {
+namespace {
+
+using namespace plan;
+
+// For each starting step. More shapes than this in turn are planned again, while their kernels' code stays cached.
+constexpr size_t kStagesKept = 24;
+
+class StepEvaluation : public Evaluation {
+ public:
+  StepEvaluation(const Step& step, const Tensors& inputs, PersistentCells& persistent, std::vector<std::shared_ptr<Resource>>& resources)
+      : Evaluation(*step.node, inputs), step_(step), persistent_(persistent), resources_(resources) {}
+
+  void assign(int input, Tensor value) override { step_.inputs[input]->value = std::move(value); }
+  Tensor& state(Tensor (*initial)(const Node&)) override { return state_of(node(), initial, persistent_).value; }
+  std::vector<std::shared_ptr<Resource>>& resources() override { return resources_; }
+
+ private:
+  [[noreturn]] void refuse_uninitialized(int input) const override { plan::refuse_uninitialized(*step_.inputs[input]); }
+
+  const Step& step_;
+  PersistentCells& persistent_;
+  std::vector<std::shared_ptr<Resource>>& resources_;
+};
+
+// A loop's variable changes on each turn, so no stage may rely on its value.
+Tensor unmarked(const Tensor& value) { return value && value.is_static() ? value.reshaped(value.dims()) : value; }
+
+}  // namespace
+
+Plan::Plan(Graph& graph, List fetches, const Outputs& feeds, Workspace& workspace)
+    : fetches_(std::move(fetches)), workspace_(workspace), program_(compile(graph, fetches_, feeds, workspace.persistent)) {}
+
+void Plan::run(const Tensors& feeds, double timeout_ms) {
+  deadline_.reset();
+  if (timeout_ms > 0) {
+    constexpr double kLongestMs = 1e12;
+    deadline_ = std::chrono::steady_clock::now() + std::chrono::microseconds(static_cast<int64_t>(std::min(timeout_ms, kLongestMs) * 1000));
+  }
+  workspace_.results.clear();
+  workspace_.is_running = true;
+  try {
+    execute(feeds);
+    collect_results();
+  } catch (...) {
+    workspace_.is_running = false;
+    clear();
+    throw;
+  }
+  workspace_.is_running = false;
+  resources_.clear();
+  for (Cell* feed : program_.feeds) feed->value = {};
+}
+
+void Plan::rehearse(const Tensors& feeds, const Observer& observer) {
+  observer_ = &observer;
+  execute(feeds);
+}
+
+void Plan::execute(const Tensors& feeds) {
+  for (size_t i = 0; i < feeds.size(); ++i) program_.feeds[i]->value = feeds[i];
+  positions_.assign(1, {&program_.main, 0});
+  while (true) {
+    Position& position = positions_.back();
+    if (position.step == std::ssize(*position.block)) {
+      if (positions_.size() == 1) return;
+      end_turn();
+    } else {
+      Stage& stage = stage_at(position);
+      position.step = stage.end;
+      if (observer_ != nullptr) observer_->stage(stage);
+      if (observer_ != nullptr && positions_.size() == 1 && stage.end == std::ssize(program_.main)) return;
+      stage.run(workspace_.scratch);
+      if (stage.next_runs_alone) run_alone((*position.block)[position.step]);
+    }
+    if (deadline_ && std::chrono::steady_clock::now() > *deadline_) {
+      fail(ErrorKind::kDeadlineExceeded, "the run took longer than its timeout; is there a loop whose condition never fails?");
+    }
+  }
+}
+
+Stage& Plan::stage_at(Position position) {
+  auto& stages = (*position.block)[position.step].stages;
+  auto found = std::ranges::find_if(stages, &Stage::applies);
+  if (found == stages.end()) {
+    std::shared_ptr<Stage> stage = specialize(*position.block, position.step, workspace_.persistent);
+    if (stages.size() == kStagesKept) stages.pop_back();
+    found = stages.insert(stages.end(), std::move(stage));
+  }
+  for (; found != stages.begin(); --found) std::swap(found[0], found[-1]);
+  return *stages.front();
+}
+
+void Plan::run_alone(Step& step) {
+  if (step.loop) return start_loop(step);
+  if (observer_ != nullptr) observer_->node(*step.node);
+  for (const Cell* input : step.inputs) operands_.push_back(input->value);
+  try {
+    Tensors outputs = StepEvaluation(step, operands_, workspace_.persistent, resources_).run();
+    outputs.resize(step.outputs.size());
+    for (size_t i = 0; i < outputs.size(); ++i) step.outputs[i]->value = std::move(outputs[i]);
+  } catch (Error& error) {
+    blame_run(*step.node, std::move(error));
+  }
+  operands_.clear();
+  leave_step();
+}
+
+void Plan::start_loop(Step& step) {
+  for (const Loop::Carried& carried : step.loop->carried) carried.cell->value = unmarked(carried.first->value);
+  positions_.push_back({&step.loop->body, 0});
+}
+
+void Plan::end_turn() {
+  const Position outer = positions_[positions_.size() - 2];
+  const Loop& loop = *(*outer.block)[outer.step].loop;
+  if (loop.carried.empty() || !hold(loop.continues) || observer_ != nullptr) {
+    positions_.pop_back();
+    return leave_step();
+  }
+  for (const Loop::Carried& carried : loop.carried) operands_.push_back(unmarked(carried.next->value));
+  for (size_t i = 0; i < operands_.size(); ++i) loop.carried[i].cell->value = std::move(operands_[i]);
+  operands_.clear();
+  positions_.back().step = 0;
+}
+
+void Plan::leave_step() {
+  Position& position = positions_.back();
+  for (Cell* cell : (*position.block)[position.step++].releases) cell->value = {};
+}
+
+void Plan::collect_results() {
+  for (size_t i = 0; i < fetches_.size(); ++i) {
+    const Source& result = program_.results[i];
+    if (result.cell != nullptr && !hold(result.conditions)) {
+      blame_run(*fetches_[i].as_output().node, {.message = "it is in a branch that was not taken, so it has no value to fetch"});
+    }
+    workspace_.results.push_back(result.cell != nullptr ? result.cell->value : Tensor());
+  }
+  for (const Source& result : program_.results) {
+    if (result.cell != nullptr && result.cell->last_use == kKept) result.cell->value = {};
+  }
+}
+
+void Plan::clear() {
+  for (Cell& cell : program_.cells) {
+    if (cell.kind == Cell::Kind::kTemporary) cell.value = {};
+  }
+  workspace_.results.clear();
+  resources_.clear();
+  operands_.clear();
+}
+
+}  // namespace sessile

@@ -1,0 +1,74 @@
+// A stretch of steps, specialised to the shapes that it meets and turned into kernels.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "cpu/executable.h"
+#include "ir/schedule.h"
+#include "plan/program.h"
+
+namespace sessile::plan {
+
+// What a stage relies on a cell to hold.
+struct Guard {
+  enum class Kind : uint8_t { kNothing, kShape, kContents };
+
+  bool holds() const;
+
+  Cell* cell;
+  Kind kind;
+  DType dtype{};
+  Dims dims;
+  Tensor contents;
+};
+
+// Memory that every stage of a session may use while it runs.
+class Scratch {
+ public:
+  std::byte* reserve(int64_t bytes);
+
+ private:
+  Tensor block_;
+};
+
+struct Stage {
+  // A cell that outlives the stage.
+  struct Result {
+    Cell* cell;
+    int buffer = -1;  // Or else it takes `value`, which may be empty.
+    Dims dims;
+    Tensor value;
+  };
+
+  bool applies() const;
+  void run(Scratch& scratch);
+
+  std::vector<Guard> guards;
+  int end = 0;                   // The step after its last.
+  bool next_runs_alone = false;  // That step's conditions hold, and it is a loop or a computation.
+
+  ir::Schedule schedule;
+  std::vector<Cell*> inputs;
+  std::vector<Cell*> overwritten;
+  std::vector<Result> results;
+  std::vector<Cell*> releases;
+
+ private:
+  void bind(Scratch& scratch);
+  void publish();
+
+  std::unique_ptr<cpu::Executable> executable_;
+  std::vector<std::byte*> addresses_;
+  Tensors outputs_;  // By buffer. A small one is kept, to serve again once nothing else holds it.
+  Tensors published_;
+};
+
+// The stage that starts at step `begin`, for what the cells hold now. It ends before the first step that needs a value
+// which its kernels have yet to compute.
+std::shared_ptr<Stage> specialize(const Block& block, int begin, PersistentCells& persistent);
+
+// The cell of a stateful node, with its first value.
+Cell& state_of(const Node& node, Tensor (*initial)(const Node&), PersistentCells& persistent);
+
+}  // namespace sessile::plan

@@ -1,0 +1,114 @@
+#include "plan/tracer.h"
+
+#include <algorithm>
+
+namespace sessile::plan {
+namespace {
+
+// Shapes, axes and predicates stay known from one stage to the next.
+bool is_worth_marking(const Tensor& value) {
+  return (is_integer(value.dtype()) || value.dtype() == kBool) && value.size() <= kMaxRank;
+}
+
+bool is_known_at_start(const Cell& cell) {
+  if (cell.kind != Cell::Kind::kTemporary) return cell.kind == Cell::Kind::kConstant;
+  return cell.variable == nullptr && cell.value && cell.value.is_static();
+}
+
+}  // namespace
+
+void Tracer::observe(Cell& cell, Trace& trace) {
+  const Tensor& value = cell.value;
+  Guard guard{.cell = &cell, .kind = Guard::Kind::kNothing};
+  if (is_known_at_start(cell)) {
+    trace.value = ir::constant(flow_, value);
+    if (cell.kind == Cell::Kind::kConstant) return;
+    guard = {.cell = &cell, .kind = Guard::Kind::kContents, .contents = value};
+  } else if (value) {
+    trace.input = flow_.input_count();
+    trace.value = flow_.input(value.dtype(), value.dims());
+    stage_->inputs.push_back(&cell);
+    guard = {.cell = &cell, .kind = Guard::Kind::kShape, .dtype = value.dtype(), .dims = value.dims()};
+  }
+  trace.guard = static_cast<int>(stage_->guards.size());
+  stage_->guards.push_back(std::move(guard));
+}
+
+Array Tracer::read(Cell& cell) {
+  const auto [entry, is_new] = traces_.try_emplace(&cell);
+  if (is_new) observe(cell, entry->second);
+  return entry->second.value;
+}
+
+void Tracer::write(Cell& cell, Array value, const Node* writer) {
+  // A variable is updated in place if it keeps its shape, so the stage depends on the shape that it has.
+  if (cell.kind == Cell::Kind::kVariable) read(cell);
+  Trace& trace = traces_[&cell];
+  if (!trace.is_written) written_.push_back(&cell);
+  trace.value = value;
+  trace.is_written = true;
+  trace.writer = writer;
+}
+
+bool Tracer::is_known(Cell& cell) const {
+  const auto found = traces_.find(&cell);
+  if (found == traces_.end()) return is_known_at_start(cell);
+  return found->second.value && found->second.value.known();
+}
+
+Tensor Tracer::demand(Cell& cell) {
+  const Array array = read(cell);
+  if (!array) refuse_uninitialized(cell);
+  if (Tensor known = array.known()) return known;
+
+  // It may be one of the inputs under another name.
+  const std::optional<int> storage = flow_.storage_of(array);
+  if (!storage || flow_[*storage].kind != ir::Vertex::Kind::kInput) throw NeedsValue();
+  Cell& input = *stage_->inputs[flow_[*storage].index];
+  Guard& guard = stage_->guards[traces_[&input].guard];
+  if (guard.kind != Guard::Kind::kContents) guard = {.cell = &input, .kind = Guard::Kind::kContents, .contents = input.value.clone()};
+  return guard.contents.reshaped(array.dims());
+}
+
+bool Tracer::hold(const Conditions& conditions) {
+  return std::ranges::all_of(conditions, [&](const Condition& c) { return truth_of(demand(*c.predicate)) == c.sense; });
+}
+
+std::shared_ptr<Stage> Tracer::finish(const Block& block, int begin, int end) {
+  Stage& stage = *stage_;
+  std::vector<ir::Request> requests;
+  std::vector<int> result_of_request;
+  for (Cell* cell : written_) {
+    const Trace& trace = traces_[cell];
+    const bool is_variable = cell->kind == Cell::Kind::kVariable;
+    if (!is_variable && cell->last_use < end) continue;
+    ir::Request request{.value = trace.value, .origin = trace.writer != nullptr ? trace.writer->id : -1};
+    const Tensor known = trace.value ? trace.value.known() : Tensor();
+    if (is_variable && trace.input >= 0 && cell->value.dims() == trace.value.dims() && trace.value.size() > 0) {
+      request.overwrites = trace.input;
+      stage.overwritten.push_back(cell);
+    } else if (!trace.value || known) {
+      stage.results.push_back({.cell = cell, .value = known && !is_variable && is_worth_marking(known) ? known.as_static() : known});
+      continue;
+    } else {
+      stage.results.push_back({.cell = cell, .dims = trace.value.dims()});
+    }
+    result_of_request.push_back(request.overwrites < 0 ? static_cast<int>(stage.results.size()) - 1 : -1);
+    requests.push_back(request);
+  }
+
+  stage.schedule = ir::schedule(flow_, requests);
+  for (size_t i = 0; i < requests.size(); ++i) {
+    if (result_of_request[i] >= 0) stage.results[result_of_request[i]].buffer = stage.schedule.results[i];
+  }
+  for (int index = begin; index < end; ++index) {
+    for (Cell* cell : block[index].releases) {
+      const auto found = traces_.find(cell);
+      if (found == traces_.end() || !found->second.is_written) stage.releases.push_back(cell);
+    }
+  }
+  stage.end = end;
+  return stage_;
+}
+
+}  // namespace sessile::plan

@@ -1,0 +1,54 @@
+// What a stage under construction knows of the cells: it follows the steps with lazy arrays in place of values, and
+// notes each thing that it relies on as a guard.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "plan/stage.h"
+
+namespace sessile::plan {
+
+using ir::Array;
+
+// Thrown where a step needs a value that the stage so far has yet to compute. The stage then ends before that step.
+struct NeedsValue {};
+
+class Tracer {
+ public:
+  // Empty for a variable that has no value.
+  Array read(Cell& cell);
+  void write(Cell& cell, Array value, const Node* writer);
+
+  // Whether the value is a constant, or was folded from shapes. Asking costs no guard.
+  bool is_known(Cell& cell) const;
+
+  // The value, on which the stage then depends.
+  Tensor demand(Cell& cell);
+
+  bool hold(const Conditions& conditions);
+
+  ir::Dataflow& flow() { return flow_; }
+
+  // Schedules what the steps from `end` on will read, and what was assigned.
+  std::shared_ptr<Stage> finish(const Block& block, int begin, int end);
+
+ private:
+  struct Trace {
+    Array value;
+    int guard = -1;  // Of what it held at the start, if that was read.
+    int input = -1;
+    bool is_written = false;
+    const Node* writer = nullptr;
+  };
+
+  void observe(Cell& cell, Trace& trace);
+
+  ir::Dataflow flow_;
+  std::unordered_map<Cell*, Trace> traces_;
+  std::vector<Cell*> written_;
+  std::shared_ptr<Stage> stage_ = std::make_shared<Stage>();
+};
+
+}  // namespace sessile::plan
