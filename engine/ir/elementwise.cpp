@@ -36,7 +36,7 @@ Array apply(Primitive primitive, DType result, std::initializer_list<Array> oper
           flow.add({.kind = Kind::kMap, .dtype = result, .dims = dims, .operands = ids, .primitive = primitive})};
 }
 
-bool is_real(Term x) { return !x.array || !is_complex(x.array.dtype()); }
+bool is_real(Term x) { return x.array.id() < 0 || !is_complex(x.array.dtype()); }
 bool are_real(Term a, Term b) { return is_real(a) && is_real(b); }
 Term real_of(Term x) { return x.array ? Term(real(x.array)) : x; }
 Term imag_of(Term x) { return is_real(x) ? Term(0) : Term(imag(x.array)); }

@@ -39,14 +39,15 @@ Cells reads_of(Step& step) {
   return reads;
 }
 
-// `kept` are read after the block, and `given` are its own though no step writes them. Gives the cells from outside that
-// it needs. The recursion is as deep as loops nest.
+// `kept` are read after the block, and `given` are its own though no step writes them. Gives the cells from outside
+// that it needs. The recursion is as deep as loops nest.
 Cells settle(Block& block, const Cells& kept, const Cells& given) {
   std::unordered_map<Cell*, int> last_reads;  // Counted from the end.
   for (Cell* cell : kept) last_reads[cell] = kKept;
   Block reversed;
   for (auto step = block.rbegin(); step != block.rend(); ++step) {
-    const bool is_spare_copy = step->kind == Step::Kind::kRead && step->node == nullptr && !last_reads.contains(step->outputs[0]);
+    const bool is_spare_copy =
+        step->kind == Step::Kind::kRead && step->node == nullptr && !last_reads.contains(step->outputs[0]);
     if (is_spare_copy) continue;
     for (Cell* cell : reads_of(*step)) last_reads.try_emplace(cell, static_cast<int>(reversed.size()));
     reversed.push_back(std::move(*step));

@@ -15,7 +15,8 @@ constexpr size_t kStagesKept = 24;
 
 class StepEvaluation : public Evaluation {
  public:
-  StepEvaluation(const Step& step, const Tensors& inputs, PersistentCells& persistent, std::vector<std::shared_ptr<Resource>>& resources)
+  StepEvaluation(const Step& step, const Tensors& inputs, PersistentCells& persistent,
+                 std::vector<std::shared_ptr<Resource>>& resources)
       : Evaluation(*step.node, inputs), step_(step), persistent_(persistent), resources_(resources) {}
 
   void assign(int input, Tensor value) override { step_.inputs[input]->value = std::move(value); }
@@ -36,13 +37,16 @@ Tensor unmarked(const Tensor& value) { return value && value.is_static() ? value
 }  // namespace
 
 Plan::Plan(Graph& graph, List fetches, const Outputs& feeds, Workspace& workspace)
-    : fetches_(std::move(fetches)), workspace_(workspace), program_(compile(graph, fetches_, feeds, workspace.persistent)) {}
+    : fetches_(std::move(fetches)),
+      workspace_(workspace),
+      program_(compile(graph, fetches_, feeds, workspace.persistent)) {}
 
 void Plan::run(const Tensors& feeds, double timeout_ms) {
   deadline_.reset();
   if (timeout_ms > 0) {
     constexpr double kLongestMs = 1e12;
-    deadline_ = std::chrono::steady_clock::now() + std::chrono::microseconds(static_cast<int64_t>(std::min(timeout_ms, kLongestMs) * 1000));
+    deadline_ = std::chrono::steady_clock::now() +
+                std::chrono::microseconds(static_cast<int64_t>(std::min(timeout_ms, kLongestMs) * 1000));
   }
   workspace_.results.clear();
   workspace_.is_running = true;
@@ -81,7 +85,8 @@ void Plan::execute(const Tensors& feeds) {
       if (stage.next_runs_alone) run_alone((*position.block)[position.step]);
     }
     if (deadline_ && std::chrono::steady_clock::now() > *deadline_) {
-      fail(ErrorKind::kDeadlineExceeded, "the run took longer than its timeout; is there a loop whose condition never fails?");
+      fail(ErrorKind::kDeadlineExceeded,
+           "the run took longer than its timeout; is there a loop whose condition never fails?");
     }
   }
 }
@@ -140,7 +145,8 @@ void Plan::collect_results() {
   for (size_t i = 0; i < fetches_.size(); ++i) {
     const Source& result = program_.results[i];
     if (result.cell != nullptr && !hold(result.conditions)) {
-      blame_run(*fetches_[i].as_output().node, {.message = "it is in a branch that was not taken, so it has no value to fetch"});
+      blame_run(*fetches_[i].as_output().node,
+                {.message = "it is in a branch that was not taken, so it has no value to fetch"});
     }
     workspace_.results.push_back(result.cell != nullptr ? result.cell->value : Tensor());
   }

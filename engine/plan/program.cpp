@@ -10,7 +10,9 @@
 namespace sessile::plan {
 namespace {
 
-bool contains(const Conditions& conditions, const Condition& condition) { return std::ranges::count(conditions, condition) > 0; }
+bool contains(const Conditions& conditions, const Condition& condition) {
+  return std::ranges::count(conditions, condition) > 0;
+}
 
 void add_conditions(Conditions& conditions, const Conditions& more) {
   for (const Condition& condition : more) {
@@ -21,7 +23,8 @@ void add_conditions(Conditions& conditions, const Conditions& more) {
 // Whether one of the choices exists wherever the conditions that they share hold, as for the two sides of a cond.
 bool are_exhaustive(const std::vector<Conditions>& choices) {
   return std::ranges::any_of(choices, [&](const Conditions& choice) {
-    return choice.empty() || (choice.size() == 1 && std::ranges::count(choices, Conditions{{choice[0].predicate, !choice[0].sense}}) > 0);
+    return choice.empty() ||
+           (choice.size() == 1 && std::ranges::count(choices, Conditions{{choice[0].predicate, !choice[0].sense}}) > 0);
   });
 }
 
@@ -74,7 +77,8 @@ class BlockWriter {
   Cell* new_cell(Cell cell = {}) { return &shared_.program.cells.emplace_back(std::move(cell)); }
 
   Cell* variable_cell(const Node& variable) {
-    return &shared_.persistent.try_emplace(&variable, Cell{.kind = Cell::Kind::kVariable, .variable = &variable}).first->second;
+    return &shared_.persistent.try_emplace(&variable, Cell{.kind = Cell::Kind::kVariable, .variable = &variable})
+                .first->second;
   }
 
   Source source_of(Output output) const {
@@ -84,7 +88,8 @@ class BlockWriter {
 
   // The variable as the unit in progress must see it.
   Cell* read(const Node& variable) {
-    if (const auto old = old_values_.find({&variable, seen_.latest(variable)}); old != old_values_.end()) return old->second;
+    if (const auto old = old_values_.find({&variable, seen_.latest(variable)}); old != old_values_.end())
+      return old->second;
     const auto chosen = variables_.find(&variable);
     return chosen != variables_.end() ? chosen->second : variable_cell(variable);
   }
@@ -102,7 +107,8 @@ class BlockWriter {
 
   Cell* add_read(Cell* source, const Node* reader, const Conditions& conditions) {
     Cell* copy = new_cell({.variable = source->variable});
-    block_.push_back({.kind = Step::Kind::kRead, .node = reader, .conditions = conditions, .inputs = {source}, .outputs = {copy}});
+    block_.push_back(
+        {.kind = Step::Kind::kRead, .node = reader, .conditions = conditions, .inputs = {source}, .outputs = {copy}});
     return copy;
   }
 
@@ -136,7 +142,8 @@ class BlockWriter {
     const bool passes_on = role >= Role::kIdentity && role != Role::kMerge && !subgraph_.is_alias(node);
     for (int i = 0; i < node.output_count(); ++i) {
       written.outputs[i].conditions = written.conditions;
-      if (passes_on) written.outputs[i].cell = held(node.inputs[role == Role::kSwitch ? 0 : i], node, written.conditions);
+      if (passes_on)
+        written.outputs[i].cell = held(node.inputs[role == Role::kSwitch ? 0 : i], node, written.conditions);
     }
     if (role == Role::kSwitch) {
       Cell* predicate = held(node.inputs[1], node, written.conditions);
@@ -150,7 +157,8 @@ class BlockWriter {
     Step step{.kind = Step::Kind::kOp, .node = &node, .conditions = written.conditions};
     for (int i = 0; i < std::ssize(node.inputs); ++i) {
       const bool is_assigned = !unit.uses.empty() && node.op->input_spec(node, i).is_assigned;
-      step.inputs.push_back(is_assigned ? variable_cell(*subgraph_.variable_of(node.inputs[i])) : cell_of(node.inputs[i]));
+      step.inputs.push_back(is_assigned ? variable_cell(*subgraph_.variable_of(node.inputs[i]))
+                                        : cell_of(node.inputs[i]));
     }
     for (int i = 0; i < node.output_count(); ++i) {
       if (!node.output_types[i].is_reference) step.outputs.push_back(written.outputs[i].cell = new_cell());
@@ -168,7 +176,8 @@ class BlockWriter {
     }
     for (const int output : {0, 1}) written.outputs[output].cell = step.outputs[output];
     if (step.inputs.size() < node.inputs.size() || step.inputs.empty()) {
-      if (loop_ == nullptr || step.inputs.size() != 1) blame_run(node, {.message = "a loop's Merge needs exactly one Enter"});
+      if (loop_ == nullptr || step.inputs.size() != 1)
+        blame_run(node, {.message = "a loop's Merge needs exactly one Enter"});
       *step.outputs[1] = {.kind = Cell::Kind::kConstant, .value = Tensor(kInt32, {})};
       loop_merges_.push_back(&node);
       loop_->carried.push_back({.cell = step.outputs[0], .first = step.inputs[0]});
@@ -248,7 +257,8 @@ Program compile(Graph& graph, const List& fetches, const Outputs& feeds, Persist
 
 bool truth_of(const Tensor& predicate) {
   if (!predicate || predicate.dtype() != kBool || predicate.rank() != 0) {
-    fail(ErrorKind::kInvalidArgument, "the predicate of a cond or a loop must be a single bool, but it is {}", Value(predicate));
+    fail(ErrorKind::kInvalidArgument, "the predicate of a cond or a loop must be a single bool, but it is {}",
+         Value(predicate));
   }
   return *predicate.data<bool>();
 }
@@ -259,12 +269,13 @@ bool hold(const Conditions& conditions) {
 
 void refuse_uninitialized(const Cell& cell) {
   if (cell.variable == nullptr) fail(ErrorKind::kInvalidArgument, "one of its inputs has no value in this run");
-  throw Error{.kind = ErrorKind::kFailedPrecondition,
-              .message = format("the variable '{}' has no value in this session. Run its initializer first, as in "
-                                "session.run(tf.globalVariablesInitializer()); that op covers only the variables made before "
-                                "it, and local ones need tf.localVariablesInitializer()",
-                                cell.variable->name),
-              .traceback = cell.variable->traceback};
+  throw Error{
+      .kind = ErrorKind::kFailedPrecondition,
+      .message = format("the variable '{}' has no value in this session. Run its initializer first, as in "
+                        "session.run(tf.globalVariablesInitializer()); that op covers only the variables made before "
+                        "it, and local ones need tf.localVariablesInitializer()",
+                        cell.variable->name),
+      .traceback = cell.variable->traceback};
 }
 
 void blame_run(const Node& node, Error error) {

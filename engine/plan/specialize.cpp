@@ -25,7 +25,8 @@ class StepLowering : public Lowering {
     if (outputs.size() < step_.outputs.size()) fail(ErrorKind::kInternal, "its lowering gives too few outputs");
     for (int i = 0; i < std::ssize(step_.outputs); ++i) {
       if (outputs[i].dtype() != output_dtype(i) || !shapes_[i].is_compatible(outputs[i].dims())) {
-        fail(ErrorKind::kInternal, "its lowering gives {} {}, not {} {}", outputs[i].dtype(), outputs[i].dims(), output_dtype(i), shapes_[i]);
+        fail(ErrorKind::kInternal, "its lowering gives {} {}, not {} {}", outputs[i].dtype(), outputs[i].dims(),
+             output_dtype(i), shapes_[i]);
       }
       tracer_.write(*step_.outputs[i], outputs[i], nullptr);
     }
@@ -35,8 +36,12 @@ class StepLowering : public Lowering {
   bool has_demanded() const { return has_demanded_; }
 
   int input_count() const override { return static_cast<int>(step_.inputs.size()); }
-  DType dtype(int input) const override { return is_initialized(input) ? peek(input).dtype() : value_dtype(node().inputs[input]); }
-  Shape shape(int input) const override { return is_initialized(input) ? peek(input).dims() : value_shape(node().inputs[input]); }
+  DType dtype(int input) const override {
+    return is_initialized(input) ? peek(input).dtype() : value_dtype(node().inputs[input]);
+  }
+  Shape shape(int input) const override {
+    return is_initialized(input) ? peek(input).dims() : value_shape(node().inputs[input]);
+  }
   bool is_initialized(int input) const override { return static_cast<bool>(peek(input)); }
   ir::Dataflow& flow() override { return tracer_.flow(); }
   const Dims& output_dims(int index) const override { return shapes_[index].dims(); }
@@ -134,7 +139,7 @@ class Specializer {
 
   void pass_on(Cell& input, const Step& step) {
     const Array value = tracer_.read(input);
-    if (!value && step.node != nullptr) refuse_uninitialized(input);
+    if (value.id() < 0 && step.node != nullptr) refuse_uninitialized(input);
     tracer_.write(*step.outputs[0], value, nullptr);
   }
 
@@ -149,7 +154,8 @@ class Specializer {
 
   bool fold(const Step& step) {
     const Node& node = *step.node;
-    if (!is_pure(node) || !std::ranges::all_of(step.inputs, [&](Cell* cell) { return tracer_.is_known(*cell); })) return false;
+    if (!is_pure(node) || !std::ranges::all_of(step.inputs, [&](Cell* cell) { return tracer_.is_known(*cell); }))
+      return false;
     Tensors inputs;
     for (Cell* cell : step.inputs) {
       inputs.push_back(tracer_.demand(*cell));
@@ -166,7 +172,9 @@ class Specializer {
     return true;
   }
 
-  void write_constant(Cell& cell, const Tensor& value) { tracer_.write(cell, ir::constant(tracer_.flow(), value), nullptr); }
+  void write_constant(Cell& cell, const Tensor& value) {
+    tracer_.write(cell, ir::constant(tracer_.flow(), value), nullptr);
+  }
 
   Tracer tracer_;
   PersistentCells& persistent_;

@@ -86,7 +86,8 @@ void Stage::publish() {
     const Result& result = results[i];
     result.cell->value = std::move(published_[i]);
     const bool is_output = result.buffer >= 0 && schedule.buffers[result.buffer].kind == Kind::kOutput;
-    if (is_output && (result.cell->kind == Cell::Kind::kVariable || result.cell->value.byte_size() > kLargestKeptBytes)) {
+    if (is_output &&
+        (result.cell->kind == Cell::Kind::kVariable || result.cell->value.byte_size() > kLargestKeptBytes)) {
       outputs_[result.buffer] = {};
     }
   }

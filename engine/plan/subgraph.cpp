@@ -27,8 +27,9 @@ bool can_run(const Node& node) {
   }
   if (placeholders.size() > kMostNamed) names.emplace_back("and more");
   throw Error{.kind = ErrorKind::kInvalidArgument,
-              .message = format("the run needs a value for the placeholder {}; pass it as in session.run(fetches, [[x, value]])",
-                                join(names)),
+              .message = format(
+                  "the run needs a value for the placeholder {}; pass it as in session.run(fetches, [[x, value]])",
+                  join(names)),
               .traceback = placeholders[0]->traceback};
 }
 
@@ -126,8 +127,8 @@ void Subgraph::refuse_unrunnable(const std::vector<Node*>& nodes) const {
   if (!unknown.empty()) {
     std::vector<std::string> names;
     for (const auto& [type, node] : unknown) names.push_back(format("{} (as in '{}')", type, node->name));
-    fail(ErrorKind::kUnimplemented, "the run needs ops that Sessile cannot run: {}. Feed their outputs to go around them",
-         join(names));
+    fail(ErrorKind::kUnimplemented,
+         "the run needs ops that Sessile cannot run: {}. Feed their outputs to go around them", join(names));
   }
   if (!unfed.empty()) refuse_unfed(unfed);
 }
@@ -146,13 +147,15 @@ void Subgraph::place_in_frame(Node& node) {
 
   Frame* output_frame = frame;
   if (role_of(node) == Role::kEnter) {
-    if (frame->depth == kMaxLoopDepth) fail(ErrorKind::kInvalidArgument, "loops can nest at most {} deep", kMaxLoopDepth);
+    if (frame->depth == kMaxLoopDepth)
+      fail(ErrorKind::kInvalidArgument, "loops can nest at most {} deep", kMaxLoopDepth);
     Frame*& child = frame->children[node.attr("frame_name").as_string()];
     if (child == nullptr) child = &frames_.emplace_back(Frame{.parent = frame, .depth = frame->depth + 1});
     child->enters.push_back(&node);
     output_frame = child;
   } else if (role_of(node) == Role::kExit || role_of(node) == Role::kNextIteration) {
-    if (frame->parent == nullptr) fail(ErrorKind::kInvalidArgument, "{} '{}' is not inside a loop", node.type, node.name);
+    if (frame->parent == nullptr)
+      fail(ErrorKind::kInvalidArgument, "{} '{}' is not inside a loop", node.type, node.name);
     if (role_of(node) == Role::kExit) output_frame = frame->parent;
   }
   facts_[node.id].frame = frame;
@@ -163,7 +166,9 @@ const Node* Subgraph::variable_of(Output output) const {
   return feed_of(output) < 0 ? facts_[output.node->id].variable : nullptr;
 }
 
-bool Subgraph::is_writer(const Node& node) { return std::ranges::count(node.op->inputs, true, &ArgSpec::is_assigned) > 0; }
+bool Subgraph::is_writer(const Node& node) {
+  return std::ranges::count(node.op->inputs, true, &ArgSpec::is_assigned) > 0;
+}
 
 const Node* Subgraph::find_variable(const Node& node) const {
   const Role role = role_of(node);
@@ -171,8 +176,8 @@ const Node* Subgraph::find_variable(const Node& node) const {
   if (node.inputs.empty() || node.output_types.empty() || is_back_edge(node, node.inputs[0])) return nullptr;
   const Node& source = *node.inputs[0].node;
   const OutputType& type = node.output_types[0];
-  const bool is_snapshot = node.type == "Identity" && role_of(source) == Role::kVariable && node.control_inputs.empty() &&
-                           node.device == source.device;
+  const bool is_snapshot = node.type == "Identity" && role_of(source) == Role::kVariable &&
+                           node.control_inputs.empty() && node.device == source.device;
   const bool keeps_reference = type.is_reference || type.dtype == kResource || is_snapshot;
   const bool names_it = role == Role::kSwitch || (role == Role::kEnter && node.attr("is_constant").as_bool()) ||
                         (role == Role::kOrdinary && type.is_reference) ||
@@ -190,8 +195,9 @@ std::vector<VariableUse> Subgraph::variable_uses(const Node& node) const {
     if (variable != nullptr) {
       uses.push_back({variable, is_write});
     } else if (is_write) {
-      blame(node, {.kind = ErrorKind::kInvalidArgument,
-                   .message = format("it cannot assign to '{}', which is fed or is no variable", node.inputs[i].name())});
+      blame(node,
+            {.kind = ErrorKind::kInvalidArgument,
+             .message = format("it cannot assign to '{}', which is fed or is no variable", node.inputs[i].name())});
     }
   }
   return uses;

@@ -58,7 +58,7 @@ bool Tracer::is_known(Cell& cell) const {
 
 Tensor Tracer::demand(Cell& cell) {
   const Array array = read(cell);
-  if (!array) refuse_uninitialized(cell);
+  if (array.id() < 0) refuse_uninitialized(cell);
   if (Tensor known = array.known()) return known;
 
   // It may be one of the inputs under another name.
@@ -66,7 +66,8 @@ Tensor Tracer::demand(Cell& cell) {
   if (!storage || flow_[*storage].kind != ir::Vertex::Kind::kInput) throw NeedsValue();
   Cell& input = *stage_->inputs[flow_[*storage].index];
   Guard& guard = stage_->guards[traces_[&input].guard];
-  if (guard.kind != Guard::Kind::kContents) guard = {.cell = &input, .kind = Guard::Kind::kContents, .contents = input.value.clone()};
+  if (guard.kind != Guard::Kind::kContents)
+    guard = {.cell = &input, .kind = Guard::Kind::kContents, .contents = input.value.clone()};
   return guard.contents.reshaped(array.dims());
 }
 
@@ -87,8 +88,9 @@ std::shared_ptr<Stage> Tracer::finish(const Block& block, int begin, int end) {
     if (is_variable && trace.input >= 0 && cell->value.dims() == trace.value.dims() && trace.value.size() > 0) {
       request.overwrites = trace.input;
       stage.overwritten.push_back(cell);
-    } else if (!trace.value || known) {
-      stage.results.push_back({.cell = cell, .value = known && !is_variable && is_worth_marking(known) ? known.as_static() : known});
+    } else if (trace.value.id() < 0 || known) {
+      stage.results.push_back(
+          {.cell = cell, .value = known && !is_variable && is_worth_marking(known) ? known.as_static() : known});
       continue;
     } else {
       stage.results.push_back({.cell = cell, .dims = trace.value.dims()});

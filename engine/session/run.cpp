@@ -48,7 +48,8 @@ Run::Run(Session& session, List fetches, Outputs feeds)
       feeds_(std::move(feeds)),
       values_(feeds_.size()) {
   for (const Value& fetch : fetches_) {
-    const bool is_handle = fetch.is_output() && fetch.as_output().dtype() == kResource && variable_behind(fetch.as_output()) == nullptr;
+    const bool is_handle =
+        fetch.is_output() && fetch.as_output().dtype() == kResource && variable_behind(fetch.as_output()) == nullptr;
     if (is_handle) fail(ErrorKind::kInvalidArgument, "{} is a handle, which has no value to fetch", fetch);
   }
 }
@@ -77,9 +78,11 @@ void Run::set_feed(int index, const Value& value) {
     tensor = to_feed(value, feed_dtype(index));
   } catch (const Error& error) {
     if (error.kind != ErrorKind::kValue && error.kind != ErrorKind::kType) throw;
-    fail(error.message.starts_with("undefined") ? ErrorKind::kType : ErrorKind::kValue, "cannot feed '{}': {}", fed.name(), error.message);
+    fail(error.message.starts_with("undefined") ? ErrorKind::kType : ErrorKind::kValue, "cannot feed '{}': {}",
+         fed.name(), error.message);
   }
-  if (value.is(Value::Kind::kTypedArray) && tensor.rank() == 1) tensor = tensor.reshaped(lay_out(value_shape(fed), tensor.size()));
+  if (value.is(Value::Kind::kTypedArray) && tensor.rank() == 1)
+    tensor = tensor.reshaped(lay_out(value_shape(fed), tensor.size()));
   check_shape(index, tensor.dims());
   values_[index] = tensor;
 }
@@ -96,7 +99,8 @@ std::byte* Run::feed_memory(int index, const Dims& dims, bool is_flat) {
 Plan& Run::plan() {
   Session& session = *session_;
   session.check_open();
-  if (std::exchange(session.revision_, session.graph().revision()) != session.graph().revision()) session.plans_.clear();
+  if (std::exchange(session.revision_, session.graph().revision()) != session.graph().revision())
+    session.plans_.clear();
   if (plan_.expired()) plan_ = session.plan_for(fetches_, feeds_);
   return *plan_.lock();
 }
@@ -136,7 +140,8 @@ Value Run::explain() {
   int64_t bytes = 0;
   const auto see_stage = [&](const plan::Stage& stage) {
     int64_t stage_bytes = stage.schedule.scratch_bytes;
-    for (const ir::Buffer& buffer : stage.schedule.buffers) stage_bytes += buffer.kind == ir::Buffer::Kind::kOutput ? buffer.bytes : 0;
+    for (const ir::Buffer& buffer : stage.schedule.buffers)
+      stage_bytes += buffer.kind == ir::Buffer::Kind::kOutput ? buffer.bytes : 0;
     bytes = std::max(bytes, stage_bytes);
     for (const ir::Kernel& kernel : stage.schedule.kernels) {
       List ops = kernel.is_epilogue ? kernels.back().as_dict()["ops"].as_list() : List();

@@ -21,7 +21,8 @@ Value resolve(Graph& graph, const Value& key, bool is_fetch) {
     return graph.element(key, true, is_fetch);
   } catch (Error& error) {
     if (error.kind == ErrorKind::kHost || error.kind == ErrorKind::kRuntime) throw;
-    if (!is_fetch) fail(ErrorKind::kType, "the key of a feed must be a tensor of the session's graph: {}", error.message);
+    if (!is_fetch)
+      fail(ErrorKind::kType, "the key of a feed must be a tensor of the session's graph: {}", error.message);
     if (error.kind != ErrorKind::kType) refuse("cannot fetch {}: {}", key, error.message);
     fail(ErrorKind::kType, "cannot fetch {}: a fetch is a tensor, an operation, a variable or a name{}", key,
          key.is_array() ? ". This is the result of a run; was a tensor's JavaScript variable reassigned?" : "");
@@ -29,12 +30,6 @@ Value resolve(Graph& graph, const Value& key, bool is_fetch) {
 }
 
 }  // namespace
-
-struct Session::CachedPlan {
-  List fetches;
-  Outputs feeds;
-  std::shared_ptr<Plan> plan;
-};
 
 Session::Session(Graph& graph, const Value& config, bool is_interactive)
     : graph_(std::static_pointer_cast<Graph>(graph.shared_from_this())),
@@ -73,7 +68,8 @@ Tensors Session::run(const List& fetches, const List& feeds) {
 }
 
 std::shared_ptr<Plan> Session::plan_for(const List& fetches, const Outputs& feeds) {
-  const auto found = std::ranges::find_if(plans_, [&](const CachedPlan& cached) { return cached.feeds == feeds && cached.fetches == fetches; });
+  const auto found = std::ranges::find_if(
+      plans_, [&](const CachedPlan& cached) { return cached.feeds == feeds && cached.fetches == fetches; });
   if (found != plans_.end()) return found->plan;
   auto plan = std::make_shared<Plan>(*graph_, fetches, feeds, *workspace_);
   if (plans_.size() == kPlansKept) plans_.erase(plans_.begin());
@@ -118,7 +114,8 @@ Session* default_session() {
 
 Session& session_for(const Value& session, const Graph& graph) {
   Session* chosen = session.is_null() ? default_session() : &session.as<Session>("a tf.Session");
-  require(chosen != nullptr, "there is no default session: pass { session }, or use session.asDefault or a tf.InteractiveSession");
+  require(chosen != nullptr,
+          "there is no default session: pass { session }, or use session.asDefault or a tf.InteractiveSession");
   require(&chosen->graph() == &graph, "the session belongs to another graph; pass one of this graph as { session }");
   return *chosen;
 }

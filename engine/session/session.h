@@ -79,7 +79,12 @@ class Session : public Object {
 
  private:
   friend class Run;
-  struct CachedPlan;
+
+  struct CachedPlan {
+    List fetches;
+    Outputs feeds;
+    std::shared_ptr<Plan> plan;
+  };
 
   std::shared_ptr<Plan> plan_for(const List& fetches, const Outputs& feeds);
 

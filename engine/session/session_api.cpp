@@ -8,9 +8,11 @@ namespace {
 
 std::shared_ptr<Session> make_session(Args& a, bool is_interactive) {
   if (!a["target"].as_string().empty()) {
-    fail(ErrorKind::kUnimplemented, "a session cannot connect to '{}'; export the graph to run it on a cluster", a["target"].as_string());
+    fail(ErrorKind::kUnimplemented, "a session cannot connect to '{}'; export the graph to run it on a cluster",
+         a["target"].as_string());
   }
-  return std::make_shared<Session>(a.has("graph") ? a["graph"].as<Graph>("a tf.Graph") : current_graph(), a["config"], is_interactive);
+  return std::make_shared<Session>(a.has("graph") ? a["graph"].as<Graph>("a tf.Graph") : current_graph(), a["config"],
+                                   is_interactive);
 }
 
 Value make_interactive_session(Args& a) {
@@ -33,7 +35,8 @@ Value run_self(Args& a) { return run_in_session(a["session"], a.self(), a["feedD
 
 Value load(Args& a) {
   Node* initializer = a.self<Variable>().def().initializer;
-  require(initializer != nullptr && initializer->inputs.size() == 2, "the variable has no initializer to load a value through");
+  require(initializer != nullptr && initializer->inputs.size() == 2,
+          "the variable has no initializer to load a value through");
   return run_in_session(a["session"], initializer, Value::map(List(1, List{initializer->inputs[1], a["value"]})));
 }
 
@@ -42,17 +45,19 @@ constexpr ApiDef kApi[] = {
     {"new Session(target = '', graph?: Graph, config?: SessionConfig)", "A session on the default graph, or another.",
      [](Args& a) -> Value { return make_session(a, false); }},
     {"class InteractiveSession extends Session", "A session that is the default one until it is closed."},
-    {"new InteractiveSession(target = '', graph?: Graph, config?: SessionConfig)", "Makes it, and makes it the default.",
-     make_interactive_session},
+    {"new InteractiveSession(target = '', graph?: Graph, config?: SessionConfig)",
+     "Makes it, and makes it the default.", make_interactive_session},
     {"internal class Run"},
     {"Session#graph: Graph", "The graph that it runs.", [](Args& a) -> Value { return a.self<Session>().graph(); }},
-    {"Session#asDefault(body: (session: Session) => R): R", "Makes this the session of eval and run inside the body.", as_default},
+    {"Session#asDefault(body: (session: Session) => R): R", "Makes this the session of eval and run inside the body.",
+     as_default},
     {"Session#close(): void", "Frees its variables and plans at once.",
      [](Args& a) {
        a.self<Session>().close();
        return Value::undefined();
      }},
-    {"getDefaultSession(): Session | null", "The session that eval and run use.", [](Args&) -> Value { return default_session(); }},
+    {"getDefaultSession(): Session | null", "The session that eval and run use.",
+     [](Args&) -> Value { return default_session(); }},
 
     {"Tensor#eval(feedDict?: Feeds, session?: Session): Promise<NDArray>", "Its value in a session.", run_self},
     {"Operation#run(feedDict?: Feeds, session?: Session): Promise<null>", "Runs it in a session.", run_self},
