@@ -14,16 +14,10 @@ Output move_towards(Variable& average, const Value& value, Output rate, std::str
   return assign_sub(average, (average.value() - value) * rate, name);
 }
 
-// A variable under the scope in force, with a suffix if an earlier `apply` has taken the name.
-Variable& make_zeros(const std::string& name, const Shape& shape, DType dtype) {
-  const VariableScope& scope = current_variable_scope();
-  std::string unique = name;
-  for (int suffix = 1; scope.reuse == Reuse::kNo && current_graph().find(scope.full_name(unique)); ++suffix) {
-    unique = format("{}_{}", name, suffix);
-  }
+Variable& make_zeros(std::string_view name, const Shape& shape, DType dtype) {
   const Dict options{
       {"shape", shape}, {"dtype", dtype}, {"initializer", invoke("zerosInitializer", {})}, {"trainable", false}};
-  return get_variable(unique, options).as<Variable>("a variable");
+  return get_variable(name, options).as<Variable>("a variable");
 }
 
 // An average that starts from zeros is too small by a known factor, which this divides out.
@@ -55,8 +49,12 @@ class MovingAverage : public Object {
     for (const Value& primary : primaries) {
       if (!is_floating(value_dtype(primary_tensor(primary)))) primary.mismatch("floats to average");
     }
+    // As in TensorFlow, only the call that makes the average of a tensor corrects its bias.
+    List debiased;
     for (const Value& primary : primaries) {
-      if (average(primary) == nullptr) averages_.add(name_, primary_tensor(primary), make_average(primary));
+      if (average(primary) != nullptr) continue;
+      averages_.add(name_, primary_tensor(primary), make_average(primary));
+      if (debiases_ && primary.is_output()) debiased.push_back(primary);
     }
 
     const NameScope scope(name_);
@@ -65,7 +63,7 @@ class MovingAverage : public Object {
     for (const Value& primary : primaries) {
       const NameScope inner("AssignMovingAvg");
       Variable& shadow = *average(primary);
-      const auto move = debiases_ && primary.is_output() ? move_without_bias : move_towards;
+      const auto move = std::erase(debiased, primary) > 0 ? move_without_bias : move_towards;
       updates.push_back(move(shadow, primary, cast(rate, shadow.dtype()), inner.prefix()).node);
     }
     return group(updates, scope.prefix());

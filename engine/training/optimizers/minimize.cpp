@@ -113,7 +113,7 @@ Value apply_gradients(Args& a) {
     List variables;
     for (const Update& update : updates) variables.emplace_back(update.variable);
     const InitScope outside;
-    optimizer.call_method("_createSlots", {variables});
+    optimizer.call_method("_createSlots", {Value(variables)});
   }
 
   const NameScope scope(a.name(), a.self<Optimizer>().name());
