@@ -91,7 +91,7 @@ Value diagnose(Args& a) {
 }
 
 constexpr ApiDef kApi[] = {
-    {"type Finding = { code: string; message: string; nodes: string[]; traceback: SourceLocation | null }"},
+    {"type Finding = { code: string; message: string; nodes: string[]; traceback: Traceback | null }"},
     {"diagnose(graph?: Graph | null, fetches?: Structure<Tensor | Operation | Variable | string>): Finding[]",
      "Likely mistakes in a graph; with `fetches`, also those of a run of them.", diagnose},
 };

@@ -47,7 +47,7 @@ constexpr ApiDef kApi[] = {
     {"Operation#attrs: Record<string, unknown>", "Its attributes.", [](Args& a) -> Value { return node_of(a).attrs; }},
     {"Operation#getAttr(name: string): unknown", "One attribute.",
      [](Args& a) { return node_of(a).attr(a["name"].as_string()); }},
-    {"Operation#traceback: { file: string; line: number; column: number } | null", "Where the program made it.",
+    {"Operation#traceback: Traceback | null", "Where the program made it.",
      [](Args& a) { return traceback_value(node_of(a).traceback); }},
     {"Operation#toString(): string", "Describes it.", [](Args& a) -> Value { return to_text(node_of(a)); }},
 

@@ -157,10 +157,10 @@ constexpr ApiDef kApi[] = {
      "constraint?, synchronization?, aggregation?)",
      "", get_from_scope},
 
-    {"Graph#getScopeEntries(): { scope: VariableScope; own: string[]; traceback: SourceLocation | null }[]",
+    {"Graph#getScopeEntries(): { scope: VariableScope; own: string[]; traceback: Traceback | null }[]",
      "Each variable scope that was entered, with the names of the settings that were given to it.", scope_entries},
     {"Graph#getVariableRequests(): { name: string; scope: VariableScope; reused: boolean; "
-     "variable: Variable | PartitionedVariable; traceback: SourceLocation | null }[]",
+     "variable: Variable | PartitionedVariable; traceback: Traceback | null }[]",
      "Each variable that `getVariable` made or shared, in order.", variable_requests},
 };
 const ApiTable kPublished(kApi);

@@ -1,5 +1,6 @@
 // Calling a declaration of the engine.
 import { declarations } from '../../generated/declarations.js';
+import type { Declaration } from '../api/declaration.js';
 import type { Fn } from '../types.js';
 import { engine } from './engine.js';
 import { inFrame, type Frame } from './frame.js';
@@ -10,6 +11,8 @@ import { Writer } from './writer.js';
 /** Calls the declaration with this index, as a public call of `entry`. */
 export function call(entry: Fn, index: number, self: unknown, args: readonly unknown[]): unknown {
   return inFrame(entry, (frame) => {
+    const { kind, isInternal } = declarations[index] as Declaration;
+    if (kind !== 'property' && !isInternal) frame.stack(false);
     const receiver = handleOf(self);
     frame.receiver = receiver?.owner ?? receiver;
     const message = new Writer();

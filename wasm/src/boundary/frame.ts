@@ -21,7 +21,9 @@ export class Frame {
   readonly entry: Fn;
   /** Set while the engine calls one of Sessile's own functions, such as an activation, on the user's behalf. */
   isDelegating = false;
-  traceback: Stack | undefined;
+  /** Whether the engine took the stack, as it does for each node that it makes. */
+  hasBuilt = false;
+  #stack: Stack | undefined;
 
   /** The lent object that a method was called on, or the graph that owns the receiver. */
   receiver: Handle | undefined;
@@ -34,12 +36,17 @@ export class Frame {
   rethrow: (() => never) | undefined;
 
   constructor(entry: Fn) {
-    this.entry = this.outer?.isDelegating ? this.outer.entry : entry;
+    this.entry = entry;
+  }
+
+  /** The stack of the user's call, captured once. That is cheapest before the engine is entered. */
+  stack(mayBeInEngine = true): Stack {
+    return (this.#stack ??= this.outer?.isDelegating ? this.outer.stack() : new Stack(this.entry, mayBeInEngine));
   }
 
   /** Throws an error whose stack starts at the user's call, and whose message ends with the line at fault. */
   fail(error: Error, nodeLocation?: Traceback | null): never {
-    const location = nodeLocation ?? new Stack(this.entry).location;
+    const location = nodeLocation ?? this.stack().location;
     if (location) {
       error.message += `\n${nodeLocation ? 'Made' : 'Called'} at ${location.file}:${location.line}:${location.column}`;
       hide(error, 'traceback', location);
@@ -63,7 +70,7 @@ export class Frame {
       }
     }
     for (const holder of holders) {
-      if (!holder.isGraph && (this.traceback || !holder.lastGraph)) holder.lastGraph = graph;
+      if (!holder.isGraph && (this.hasBuilt || !holder.lastGraph)) holder.lastGraph = graph;
     }
   }
 }

@@ -48,7 +48,9 @@ function matchStarts(pattern: string | RegExp, texts: string[]): boolean[] {
 
 function traceback(): Stack | null {
   const frame = currentFrame();
-  return frame ? (frame.traceback ??= new Stack(frame.entry)) : null;
+  if (!frame) return null;
+  frame.hasBuilt = true;
+  return frame.stack();
 }
 
 function keepAlive(...values: unknown[]): void {

@@ -4,6 +4,9 @@ import type { Fn, Traceback } from '../types.js';
 // Enough to see past a built-in, as in `tensors.map(tf.square)`.
 const FRAMES = 3;
 
+// V8 counts the engine's frames too, though they are inside the call.
+const FRAMES_FROM_ENGINE = 200;
+
 // "    at name (file:1:2)" or "    at file:1:2" in V8, and "name@file:1:2" elsewhere.
 const V8_FRAME = /^\s+at (?:async )?(?:[^(]*? \()?(.+):(\d+):(\d+)\)?$/;
 const OTHER_FRAME = /^[^@]*@(.+):(\d+):(\d+)$/;
@@ -16,9 +19,9 @@ export class Stack {
    * Captures the frames outside the innermost call of `entry`. That works wherever Sessile's own code is, even in the
    * same bundle as the user's.
    */
-  constructor(entry: Fn) {
+  constructor(entry: Fn, mayBeInEngine: boolean) {
     const limit = Error.stackTraceLimit;
-    Reflect.set(Error, 'stackTraceLimit', FRAMES);
+    Reflect.set(Error, 'stackTraceLimit', mayBeInEngine ? FRAMES_FROM_ENGINE : FRAMES);
     Error.captureStackTrace?.(this, entry);
     Reflect.set(Error, 'stackTraceLimit', limit);
   }
