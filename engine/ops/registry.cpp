@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "graph/api.h"
+#include "ops/build.h"
 #include "ops/op_function.h"
 
 namespace sessile {
@@ -185,7 +186,8 @@ Value AttrSpec::coerce(const Value& value) const {
     case Kind::kShape:
       return value.as_shape();
     case Kind::kTensor:
-      return value.as_tensor();
+      // The only default that is a tensor is a colour, written as a list of bytes.
+      return value.is_list() ? to_tensor(value, kUint8) : value.as_tensor();
   }
   return {};
 }

@@ -120,8 +120,7 @@ Output gather_along(const Value& params, const Value& indices, const Value& give
   const Value axis = given_axis.is_null() ? Value(batch) : given_axis;
   const Output handle = resource_handle(params);
   if (handle && batch == 0 && axis.is_number() && axis.as_int() == 0) {
-    const NameScope scope(name, "Gather");
-    return identity(op("ResourceGather", {handle, indices}, {{"dtype", value_dtype(handle)}}, scope.prefix()));
+    return op("ResourceGather", {handle, indices}, {{"dtype", value_dtype(handle)}}, name.empty() ? "Gather" : name);
   }
   return op("GatherV2", {params, indices, axis}, {{"batch_dims", batch}}, name);
 }

@@ -112,7 +112,9 @@ Value central_crop(Args& a) {
   const Output x = picture(a["image"]);
   const auto margin = [&](int axis) {
     const Output size = cast(dim_of(x, axis), kFloat64);
-    return cast((size - size * fraction) / 2, kInt32);
+    // For a size that only the run knows, TensorFlow rounds the fraction to float32.
+    const double kept = x.shape()[axis] == kUnknown ? static_cast<float>(fraction) : fraction;
+    return cast((size - size * kept) / 2, kInt32);
   };
   const Output top = margin(kHeightAxis);
   const Output left = margin(kWidthAxis);

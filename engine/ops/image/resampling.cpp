@@ -146,6 +146,7 @@ Shapes original_shape(OpContext& c) {
 }
 
 Arrays lower_resize(Lowering& x) {
+  checked_bytes(x.output_dtype(), x.output_dims());
   Array images = cast(x[0], x.output_dtype());
   for (const int axis : {2, 1}) images = Taps(x, images.dim(axis), x.output_dims()[axis]).apply(images, axis);
   return {images};

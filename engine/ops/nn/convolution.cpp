@@ -69,7 +69,7 @@ Shapes convolution_shape(OpContext& c) {
   const int64_t batch = c.shape(2).with_rank(4, "the value")[0];
   require(g.image.is_compatible(g.image.with_dim(0, batch)), "the output shape has a batch of {}, but the value of {}",
           g.image[0], batch);
-  return {g.sliding.from_channels_last(g.image.with_dim(0, merge_dims(g.image[0], batch)).dims())};
+  return {g.sliding.from_channels_last(g.image.with_dim(0, batch).dims())};
 }
 
 Arrays lower_convolution(Lowering& x) {

@@ -35,8 +35,7 @@ Output make_summary(Args& a, const char* type, const char* parameter, Attrs attr
 
 Value image(Args& a) {
   require(a["maxOutputs"].as_int() > 0, "maxOutputs must be at least 1");
-  const Tensor red = Tensor::of_ints({255, 0, 0, 255}, kUint8);
-  return make_summary(a, "ImageSummary", "tensor", {{"max_images", a["maxOutputs"]}, {"bad_color", red}});
+  return make_summary(a, "ImageSummary", "tensor", {{"max_images", a["maxOutputs"]}});
 }
 
 Output merge(const List& summaries, std::string_view name) {

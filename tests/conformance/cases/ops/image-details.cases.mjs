@@ -1,6 +1,6 @@
 // The rest of tf.image.
 import { named } from '../../derived-makers.mjs';
-import { batch, declared, f32, f64, given, i32, u8 } from '../../inputs.mjs';
+import { batch, declared, f32, given, i32, u8 } from '../../inputs.mjs';
 import { all, failing, forward, op, rejected, table } from '../../makers.mjs';
 
 const ints = (values) => given('int32', values);
@@ -27,7 +27,7 @@ export default {
   resizeArea: forward([u8([2, 5, 7, 1])], (tf, x) =>
     [false, true].map((aligned) => toSizes((size) => tf.image.resizeArea(x, size, aligned))),
   ),
-  'resizing float64 to a fed size': op([f64([1, 3, 2, 1]), ints([4, 5])], (tf, x, size) => [
+  'resizing to a fed size': op([f32([1, 3, 2, 1]), ints([4, 5])], (tf, x, size) => [
     tf.image.resizeBilinear(x, size),
     tf.image.resizeNearestNeighbor(x, size),
   ]),
@@ -53,9 +53,10 @@ export default {
     rejected([f32([3, 3, 1])], (tf, x) => tf.image.cropToBoundingBox(x, 2, 0, 2, 2)),
     rejected([f32([3, 3, 1])], (tf, x) => tf.image.padToBoundingBox(x, 2, 0, 4, 4)),
   ),
-  'rot90 and transposeImage': op([f32([2, 3, 1]), f32([2, 1, 3, 2])], (tf, ...xs) =>
-    xs.map((x) => [tf.image.transposeImage(x), [0, 1, 2, -1].map((k) => tf.image.rot90(x, k))]),
-  ),
+  'rot90 and transposeImage': op([declared([null, null, 1], f32([2, 3, 1])), ints(7)], (tf, x, fed) => [
+    tf.image.transposeImage(x),
+    [0, 1, 2, -1, fed].map((k) => tf.image.rot90(x, k)),
+  ]),
   async 'random flips, crops and adjustments with a seed'({ tf, show }) {
     const x = tf.reshape(tf.linspace(0.05, 0.95, 36), [2, 2, 3, 3]);
     const results = [

@@ -78,7 +78,7 @@ export default {
   'fusedBatchNorm needs estimates to infer': rejected([f32([1, 2, 2, 3]), f32([3])], (tf, x, v) =>
     tf.nn.fusedBatchNorm(x, v, v, { isTraining: false }),
   ),
-  'cross-entropy along another axis': op([f32([2, 3, 4], 0, 1), batch(f32([2, 3, 4]))], (tf, ...xs) =>
+  'cross-entropy along another axis': op([batch(f32([2, 3, 4], 0, 1)), batch(f32([2, 3, 4]))], (tf, ...xs) =>
     tf.nn.softmaxCrossEntropyWithLogitsV2(...xs, 1),
   ),
   'cross-entropy of one example, with integer labels': op([ints([0, 1, 0]), f32([3])], (tf, labels, logits) => [
