@@ -8,6 +8,13 @@ namespace sessile::cpu {
 inline constexpr int kMaxThreads = 16;
 inline constexpr int kCacheLineBytes = 64;
 
+// The host's pool. It has `run_chunk` called once for each number below `chunks`, and says whether all calls returned.
+using Dispatch = bool (*)(uint32_t chunks);
+void run_chunk(uint32_t chunk, int thread);
+
+// Call it before any kernel is prepared.
+void use_threads(int count, Dispatch dispatch);
+
 // The caller's thread, which is number 0, included.
 int thread_count();
 

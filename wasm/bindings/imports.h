@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace sessile::wasm {
 
@@ -22,6 +23,9 @@ void face_finish(const double* words);
 
 // Asks for a service, and gives the number of words in the reply.
 size_t face_ask(const double* words);
+
+// See cpu::Dispatch.
+bool face_dispatch(uint32_t chunks);
 }
 
 }  // namespace sessile::wasm

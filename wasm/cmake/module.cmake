@@ -9,7 +9,7 @@ target_link_libraries(sessile PRIVATE engine embind)
 target_link_options(sessile PRIVATE
   ${common_flags}
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sASSERTIONS=0
-  -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=wasmMemory,stackSave,stackRestore
+  -sINCOMING_MODULE_JS_API=instantiateWasm -sEXPORTED_RUNTIME_METHODS=wasmMemory,HEAPU8,stackSave,stackRestore
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sALLOW_TABLE_GROWTH -sSTACK_SIZE=1MB)
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)

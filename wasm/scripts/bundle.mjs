@@ -21,7 +21,10 @@ export async function bundle(folder, isRelease) {
 
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: Object.entries(ENTRIES).map(([name, source]) => ({ in: `wasm/src/${source}.ts`, out: name })),
+    entryPoints: Object.entries({ ...ENTRIES, worker: 'threads/worker' }).map(([name, source]) => ({
+      in: `wasm/src/${source}.ts`,
+      out: name,
+    })),
     outdir: 'dist',
     bundle: true,
     format: 'esm',

@@ -9,6 +9,7 @@ export interface Imports {
   release(id: number): void;
   finish(address: number): void;
   ask(address: number): number;
+  dispatch(chunks: number): boolean;
 }
 
 /** What wasm/bindings and Emscripten export. */
@@ -17,9 +18,15 @@ export interface Engine {
   release(address: number): void;
   feedMemory(run: number, index: number, rank: number): number;
   execute(run: number, timeoutInMs: number): void;
+  useThreads(count: number): void;
+  newStack(): number;
+  hasRelaxedSimd(): boolean;
   stackSave(): number;
   stackRestore(pointer: number): void;
   readonly feedSizes: number;
+  readonly runChunkSlot: number;
+  readonly setStackSlot: number;
+  readonly HEAPU8: Uint8Array;
   readonly wasmMemory: WebAssembly.Memory;
 }
 
@@ -32,13 +39,17 @@ let running: Engine | undefined;
 let stackBase = 0;
 let views: Heap = { bytes: new Uint8Array(), words: new Float64Array() };
 
-export async function start(module: WebAssembly.Module, face: Imports): Promise<void> {
+export async function start(module: WebAssembly.Module, face: Imports): Promise<WebAssembly.Instance> {
+  let instance: WebAssembly.Instance | undefined;
   running = await new Promise<Engine>((resolve, reject) => {
     const instantiateWasm = (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void): void =>
-      void WebAssembly.instantiate(module, imports).then(done).catch(reject);
+      void WebAssembly.instantiate(module, imports)
+        .then((made) => done((instance = made)))
+        .catch(reject);
     (createModule({ face, instantiateWasm }) as Promise<Engine>).then(resolve, reject);
   });
   stackBase = running.stackSave();
+  return instance as WebAssembly.Instance;
 }
 
 export function engine(): Engine {
@@ -53,9 +64,7 @@ export function resetStack(): void {
 
 /** Views of the engine's memory. They are good until the next call into the engine, which may grow it. */
 export function heap(): Heap {
-  if (views.bytes.length === 0) {
-    const { buffer } = engine().wasmMemory;
-    views = { bytes: new Uint8Array(buffer), words: new Float64Array(buffer) };
-  }
+  const bytes = engine().HEAPU8;
+  if (bytes !== views.bytes) views = { bytes, words: new Float64Array(bytes.buffer) };
   return views;
 }

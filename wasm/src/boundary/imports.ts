@@ -1,6 +1,8 @@
 // The functions that the module calls. None may throw: the exception would cut through the engine.
+import { encodeTextInto } from '../arrays/text.js';
 import * as building from '../errors/building.js';
 import * as running from '../errors/running.js';
+import { dispatch } from '../threads/pool.js';
 import type { TypedArray } from '../types.js';
 import { isTypedArray } from '../values.js';
 import { heap, type Imports } from './engine.js';
@@ -25,7 +27,6 @@ const ERROR_CLASSES: Record<string, new (message: string) => Error> = {
   TypeError,
   RangeError,
 };
-const encoder = new TextEncoder();
 
 /** What a callback threw, on its way through the engine. */
 class Thrown {
@@ -48,9 +49,7 @@ function copy(attachment: number, address: number, capacity: number): number {
     return capacity;
   }
   const source = attachments[attachment];
-  if (typeof source === 'string') {
-    return encoder.encodeInto(source, heap().bytes.subarray(address, address + capacity)).written;
-  }
+  if (typeof source === 'string') return encodeTextInto(source, heap().bytes.subarray(address, address + capacity));
   if (!isTypedArray(source) || source.byteLength !== capacity || capacity === 0) return 0;
   copyElements(source, address);
   return capacity;
@@ -125,4 +124,4 @@ function readError(reader: Reader, frame: Frame): void {
   };
 }
 
-export const imports: Imports = { copy, hold: holdAttachment, release, finish, ask };
+export const imports: Imports = { copy, hold: holdAttachment, release, finish, ask, dispatch };

@@ -1,0 +1,54 @@
+// Finding, compiling and instantiating the module.
+import { start } from './boundary/engine.js';
+import { imports } from './boundary/imports.js';
+import { NotFoundError } from './errors/running.js';
+import { fileSystemFor, localPath } from './places.js';
+import type { ReadyOptions } from './ready.js';
+import { openPool } from './threads/pool.js';
+
+/** Gives the number of threads that the engine has. */
+export async function load({ wasmBinary, wasmUrl }: ReadyOptions, threads: number): Promise<number> {
+  if (wasmBinary instanceof WebAssembly.Module) {
+    await start(wasmBinary, imports);
+    return 1;
+  }
+  const pool = openPool(threads);
+  try {
+    const compile = pool ? pool.compile : compileAlone;
+    const instance = await start(
+      await (wasmBinary ? compile(wasmBinary as BufferSource) : compileAt(wasmUrl, compile)),
+      imports,
+    );
+    return (await pool?.join(instance)) ?? 1;
+  } catch (error) {
+    pool?.close();
+    throw error;
+  }
+}
+
+type Compiler = (source: BufferSource | Response) => Promise<WebAssembly.Module>;
+
+const compileAlone: Compiler = async (source) => {
+  if (ArrayBuffer.isView(source) || !('headers' in source)) return WebAssembly.compile(source);
+  const canStream = source.headers.get('Content-Type') === 'application/wasm';
+  return canStream ? WebAssembly.compileStreaming(source) : WebAssembly.compile(await source.arrayBuffer());
+};
+
+async function compileAt(wasmUrl: string | URL | undefined, compile: Compiler): Promise<WebAssembly.Module> {
+  // Bundlers know this expression, and ship the file that it names.
+  const url = String(wasmUrl ?? new URL('./sessile.wasm', import.meta.url));
+  try {
+    return await compile(await open(url));
+  } catch (cause) {
+    const advice = 'Serve sessile/sessile.wasm there, or pass wasmUrl or wasmBinary to tf.ready';
+    throw new NotFoundError(`Sessile could not load its engine from ${url} (${String(cause)}). ${advice}`, { cause });
+  }
+}
+
+async function open(url: string): Promise<BufferSource | Response> {
+  const fs = fileSystemFor(url);
+  if (fs) return fs.readFileSync(localPath(url));
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  return response;
+}
