@@ -1,0 +1,165 @@
+// jax-js on its wasm device, with each whole step under jit.
+
+import { checksum } from '../inputs.mjs';
+
+let jax, np;
+
+/**
+ * jax-js has no thread setting. Synchronous reads run kernels on the calling thread; asynchronous
+ * reads run them on a pool, sized on import from navigator.hardwareConcurrency.
+ */
+async function init(threads) {
+  Object.defineProperty(navigator, 'hardwareConcurrency', { value: threads });
+  jax = await import('/node_modules/@jax-js/jax/dist/index.js');
+  np = jax.numpy;
+  jax.defaultDevice('wasm');
+}
+
+const array = ({ data, shape }) => np.array(data, { shape });
+
+/** Runs the jitted call that produced `outputs`, without copying them out. */
+function finish(outputs, threads) {
+  return threads > 1 ? jax.blockUntilReady(outputs) : outputs[0].ref.slice(0, 0).dataSync();
+}
+
+export async function mandelbrot(threads, { re, im, shape }) {
+  await init(threads);
+  const dtype = re instanceof Float64Array ? np.float64 : np.float32;
+  const [xr, xi] = [re, im].map((data) => np.array(data, { shape, dtype }));
+  const update = jax.jit((zr, zi, n, xr, xi) => {
+    const re = zr.ref.mul(zr.ref).sub(zi.ref.mul(zi.ref)).add(xr);
+    const im = zr.mul(zi).mul(2).add(xi);
+    const inside = re.ref.mul(re.ref).add(im.ref.mul(im.ref)).less(16);
+    return [re, im, n.add(inside.astype(np.float32))];
+  });
+  let state = [xr.ref, xi.ref, np.zeros(shape)];
+  const step = () => finish((state = update(...state, xr.ref, xi.ref)), threads);
+  return { threads, step, check: async () => checksum(await state[2].ref.data()) };
+}
+
+/** A program whose step is one function of inputs that stay resident. */
+const forward = (compute) => async (threads, inputs) => {
+  await init(threads);
+  const operands = Object.values(inputs).map(array);
+  const compiled = jax.jit(compute);
+  let c;
+  function step() {
+    c?.dispose();
+    c = compiled(...operands.map((operand) => operand.ref));
+    return finish([c], threads);
+  }
+  return { threads, step, check: async () => checksum(await c.ref.data()) };
+};
+
+export const matmul = forward((a, b) => np.matmul(a, b));
+export const softmax = forward((x) => jax.nn.softmax(x));
+export const conv = forward((x, filter, bias) => convolve(x, filter, bias));
+
+/** Unrolled while it is traced. */
+export const lstm = forward((x, kernel, bias) => {
+  const [time, batch, units] = x.shape;
+  let [c, h] = [np.zeros([batch, units]), np.zeros([batch, units])];
+  for (let t = 0; t < time; t++) {
+    const gates = dense(np.concatenate([x.ref.slice(t), h], 1), kernel.ref, bias.ref);
+    const [i, j, f, o] = np.split(gates, 4, 1);
+    c = c.mul(jax.nn.sigmoid(f)).add(jax.nn.sigmoid(i).mul(np.tanh(j)));
+    h = np.tanh(c.ref).mul(jax.nn.sigmoid(o));
+  }
+  jax.tree.dispose([x, kernel, bias, c]);
+  return h;
+});
+
+async function train(threads, { params, batches, adam }, logits) {
+  await init(threads);
+  const { rate, beta1, beta2, epsilon } = adam;
+  const cost = (p, x, y) =>
+    jax.nn
+      .logSoftmax(logits(p, x))
+      .mul(y)
+      .sum()
+      .mul(-1 / x.shape[0]);
+  const update = jax.jit(({ p, m, v }, x, y, stepSize) => {
+    const [loss, g] = jax.valueAndGrad(cost)(jax.tree.ref(p), x, y);
+    m = m.map((m, i) => m.mul(beta1).add(g[i].ref.mul(1 - beta1)));
+    v = v.map((v, i) => v.mul(beta2).add(np.square(g[i]).mul(1 - beta2)));
+    p = p.map((p, i) => p.sub(m[i].ref.mul(stepSize.ref).div(np.sqrt(v[i].ref).add(epsilon))));
+    stepSize.dispose();
+    return [loss, { p, m, v }];
+  });
+  const p = params.map(array);
+  let state = { p, m: p.map((p) => np.zeros(p.shape)), v: p.map((p) => np.zeros(p.shape)) };
+  let count = 0,
+    loss;
+  async function step() {
+    const { x, y } = batches[count++ % batches.length];
+    const stepSize = Float32Array.of((rate * Math.sqrt(1 - beta2 ** count)) / (1 - beta1 ** count));
+    [loss, state] = update(state, array(x), array(y), array({ data: stepSize, shape: [] }));
+    if (threads > 1) await jax.blockUntilReady(state);
+    loss = loss.item();
+  }
+  return { threads, step, check: () => loss };
+}
+
+const dense = (x, w, b) => np.matmul(x, w).add(b);
+
+export const mlp = (threads, inputs) =>
+  train(threads, inputs, ([w1, b1, w2, b2, w3, b3], x) =>
+    dense(jax.nn.relu(dense(jax.nn.relu(dense(x, w1, b1)), w2, b2)), w3, b3),
+  );
+
+/** Joins `taps` shifted windows of `x` along its channels. */
+function windows(x, cut, size, taps) {
+  const joined = np.concatenate(
+    Array.from({ length: taps }, (_, i) => cut(x.ref, [i, i + size])),
+    3,
+  );
+  x.dispose();
+  return joined;
+}
+
+/** Convolves by multiplying patches: training through lax.conv is about 20 times slower. */
+function convolve(x, w, b) {
+  const [size, taps] = [x.shape[1], w.shape[0]];
+  const margin = [taps >> 1, taps >> 1];
+  const padded = np.pad(x, [[0, 0], margin, margin, [0, 0]]);
+  const rows = windows(padded, (t, range) => t.slice([], [], range), size, taps);
+  const patches = windows(rows, (t, range) => t.slice([], range), size, taps);
+  const depth = patches.shape[3];
+  return jax.nn.relu(dense(patches.reshape([-1, depth]), w.reshape([depth, -1]), b));
+}
+
+function convolveAndPool(x, w, b) {
+  const [batch, size] = x.shape;
+  return np.max(convolve(x, w, b).reshape([batch, size / 2, 2, size / 2, 2, -1]), [2, 4]);
+}
+
+export const cnn = (threads, inputs) =>
+  train(threads, inputs, ([w1, b1, w2, b2, w3, b3], x) => {
+    const features = convolveAndPool(convolveAndPool(x, w1, b1), w2, b2);
+    return dense(features.reshape([features.shape[0], -1]), w3, b3);
+  });
+
+/** Reads synchronously whatever the thread count: the pool only slows a step this small. */
+export async function tiny(threads, data) {
+  await init(threads);
+  const [x, y] = [array(data.x), array(data.y)];
+  const cost = ([w, b], x, y) => np.square(x.mul(w).add(b).sub(y)).mean();
+  const update = jax.jit((p, x, y) => {
+    const [loss, g] = jax.valueAndGrad(cost)(jax.tree.ref(p), x, y);
+    return [loss, p.map((p, i) => p.sub(g[i].mul(data.rate)))];
+  });
+  let p = [np.zeros([]), np.zeros([])],
+    loss;
+  function step() {
+    [loss, p] = update(p, x.ref, y.ref);
+    loss = loss.item();
+  }
+  return { threads: 1, step, check: () => loss };
+}
+
+export async function startup(threads, inputs) {
+  await init(threads);
+  const x = array(inputs.x);
+  let result;
+  return { threads: 1, step: () => (result = np.dot(x.ref, x.ref).item()), check: () => result };
+}

@@ -1,0 +1,116 @@
+// TensorFlow.js on its wasm backend, written as its guides recommend.
+
+import { checksum } from '../inputs.mjs';
+
+const load = (src) =>
+  new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement('script'), { src, async: false, onload, onerror }));
+  });
+const backend = '/node_modules/@tensorflow/tfjs-backend-wasm/dist/';
+await Promise.all([
+  load('/node_modules/@tensorflow/tfjs/dist/tf.es2017.min.js'),
+  load(`${backend}tf-backend-wasm.es2017.min.js`),
+]);
+export const { tf } = globalThis;
+
+/** Starts the backend and returns the thread count that it reports. */
+async function init(threads) {
+  tf.enableProdMode();
+  tf.wasm.setWasmPaths(backend);
+  // The backend caps its threads at half of the logical cores.
+  Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 * threads });
+  tf.wasm.setThreadsCount(threads);
+  if (threads === 1) tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
+  if (!(await tf.setBackend('wasm'))) throw new Error('the wasm backend did not start');
+  return tf.wasm.getThreadsCount();
+}
+
+const tensor = ({ data, shape }) => tf.tensor(data, shape);
+
+/** The wasm backend has no complex kernels, so z is a pair. */
+export async function mandelbrot(asked, { re, im, shape }) {
+  if (re instanceof Float64Array) return 'no float64';
+  const threads = await init(asked);
+  const [xr, xi, limit] = [tf.tensor(re, shape), tf.tensor(im, shape), tf.scalar(16)];
+  const [zr, zi, n] = [xr, xi, tf.zeros(shape)].map((t) => tf.variable(t));
+  // mul(t, t) runs in XNNPACK.
+  const step = () =>
+    tf.tidy(() => {
+      const cross = zr.mul(zi);
+      zr.assign(zr.mul(zr).sub(zi.mul(zi)).add(xr));
+      zi.assign(cross.add(cross).add(xi));
+      n.assign(n.add(zr.mul(zr).add(zi.mul(zi)).less(limit).cast('float32')));
+    });
+  return { threads, step, check: () => checksum(n.dataSync()) };
+}
+
+/** A program whose step is one function of inputs that stay resident. */
+const forward = (compute) => async (asked, inputs) => {
+  const threads = await init(asked);
+  const operands = Object.values(inputs).map(tensor);
+  let c;
+  function step() {
+    c?.dispose();
+    c = tf.tidy(() => compute(...operands));
+  }
+  return { threads, step, check: () => checksum(c.dataSync()) };
+};
+
+export const matmul = forward((a, b) => tf.matMul(a, b));
+export const softmax = forward((x) => tf.softmax(x));
+export const conv = forward((x, filter, bias) =>
+  tf.fused.conv2d({ x, filter, bias, activation: 'relu', strides: 1, pad: 'same' }),
+);
+
+export const lstm = forward((x, kernel, bias) => {
+  const forgetBias = tf.scalar(0);
+  let state = [tf.zeros(x.shape.slice(1)), tf.zeros(x.shape.slice(1))];
+  for (const input of tf.unstack(x)) state = tf.basicLSTMCell(forgetBias, kernel, bias, input, ...state);
+  return state[1];
+});
+
+export async function train(asked, { params, batches, adam }, logits) {
+  const threads = await init(asked);
+  const variables = params.map((p) => tf.variable(tensor(p)));
+  const optimizer = tf.train.adam(adam.rate, adam.beta1, adam.beta2, adam.epsilon);
+  let count = 0,
+    loss;
+  const step = () =>
+    tf.tidy(() => {
+      const batch = batches[count++ % batches.length];
+      const [x, y] = [tensor(batch.x), tensor(batch.y)];
+      const cost = () => tf.losses.softmaxCrossEntropy(y, logits(variables, x));
+      [loss] = optimizer.minimize(cost, true, variables).dataSync();
+    });
+  return { threads, step, check: () => loss };
+}
+
+const dense = (a, b, bias, activation) => tf.fused.matMul({ a, b, bias, activation });
+
+export const mlp = (threads, inputs) =>
+  train(threads, inputs, ([w1, b1, w2, b2, w3, b3], x) =>
+    dense(dense(dense(x, w1, b1, 'relu'), w2, b2, 'relu'), w3, b3, 'linear'),
+  );
+
+export const cnn = 'the wasm backend has no Conv2DBackpropFilter kernel';
+
+export async function tiny(asked, data) {
+  const threads = await init(asked);
+  const [x, y] = [tensor(data.x), tensor(data.y)];
+  const [w, b] = [tf.variable(tf.scalar(0)), tf.variable(tf.scalar(0))];
+  const optimizer = tf.train.sgd(data.rate);
+  let loss;
+  function step() {
+    const cost = optimizer.minimize(() => x.mul(w).add(b).sub(y).square().mean(), true, [w, b]);
+    [loss] = cost.dataSync();
+    cost.dispose();
+  }
+  return { threads, step, check: () => loss };
+}
+
+export async function startup(asked, inputs) {
+  const threads = await init(asked);
+  const x = tensor(inputs.x);
+  let result;
+  return { threads, step: () => ([result] = tf.dot(x, x).dataSync()), check: () => result };
+}
