@@ -35,7 +35,7 @@ precompile_standard_library(fast_flags)
 
 # Ops and API functions register themselves from static objects, which an archive would drop.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
-file(GLOB_RECURSE fast_sources CONFIGURE_DEPENDS engine/cpu/*.cpp)
+file(GLOB fast_sources CONFIGURE_DEPENDS engine/cpu/*.cpp)
 add_library(engine OBJECT ${engine_sources})
 target_include_directories(engine PUBLIC engine)
 target_include_directories(engine SYSTEM PUBLIC ${EIGEN_INCLUDE})
@@ -45,6 +45,7 @@ set_source_files_properties(${fast_sources} PROPERTIES COMPILE_OPTIONS "${fast_f
 
 if(EMSCRIPTEN)
   include(wasm/cmake/module.cmake)
+  include(wasm/cmake/kernel_tests.cmake)
 else()
   find_package(GTest CONFIG REQUIRED)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/engine/*.cpp)

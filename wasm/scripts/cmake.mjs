@@ -30,12 +30,13 @@ export function configure(configuration) {
  * Builds a configuration. The dev build prints only what the compiler has to say.
  * @param {Configuration} configuration
  * @param {string[]} [sources] Compile only these files, and link nothing.
+ * @param {string} [target] Build this instead of everything.
  * @returns {string} The build folder.
  */
-export function compile(configuration, sources = []) {
+export function compile(configuration, sources = [], target) {
   const folder = configure(configuration);
   const options = ['-C', folder, '-j', String(os.availableParallelism()), '-k', '0'];
   const firstOutputs = sources.map((source) => `${path.resolve(source)}^`);
-  run('ninja', [...options, ...(configuration === 'dev' ? ['--quiet'] : []), ...firstOutputs]);
+  run('ninja', [...options, ...(configuration === 'dev' ? ['--quiet'] : []), ...(target ? [target] : firstOutputs)]);
   return folder;
 }

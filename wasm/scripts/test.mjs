@@ -25,8 +25,20 @@ function runSuite(program, args, count) {
   return { ...result, failed: Math.max(result.failed, status === 0 ? 0 : 1) };
 }
 
+/** @returns {Count[]} Of the generated kernels' tests, with plain SIMD and then with relaxed SIMD. */
+function runKernelTests() {
+  const program = path.join(compile('release', [], 'kernel_tests'), 'kernel_tests.cjs');
+  const flag = '--experimental-wasm-relaxed-simd'; // Later versions of Node have it on, and no longer know the flag.
+  const variants = spawnSync(process.execPath, [flag, '-e', '']).status === 0 ? [[], [flag]] : [[]];
+  return variants.map((flags) => {
+    const { status } = spawnSync(process.execPath, [...flags, program], { stdio: 'inherit' });
+    return { passed: Number(status === 0), failed: Number(status !== 0), skipped: 0 };
+  });
+}
+
 await installChromium();
 const counts = [
+  ...runKernelTests(),
   runSuite(
     path.join(compile('native'), 'engine_tests'),
     (report) => ['--gtest_brief=1', `--gtest_output=json:${report}`],

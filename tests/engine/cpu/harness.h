@@ -1,16 +1,41 @@
 // Runs kernels on tensors, for the tests of the CPU back end.
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <cmath>
 #include <initializer_list>
+#include <stdexcept>
 
 #include "core/tensor.h"
 #include "cpu/executable.h"
 #include "cpu/philox.h"
 
+// GoogleTest comes as a native library, so in WebAssembly runner.cpp runs these tests. Both report what one throws.
+#ifdef __EMSCRIPTEN__
+bool add_test(const char* name, void (*test)());
+#define TEST(suite, name)                                              \
+  void suite##name();                                                  \
+  const bool k##suite##name = add_test(#suite "." #name, suite##name); \
+  void suite##name()
+#else
+#include <gtest/gtest.h>
+#endif
+
 namespace sessile::cpu {
+
+template <typename... Arguments>
+void expect(bool condition, const char* pattern, const Arguments&... arguments) {
+  if (!condition) throw std::runtime_error(format(pattern, arguments...));
+}
+
+inline void for_each_seed(int count, void (*test)(int seed)) {
+  for (int seed = 0; seed < count; ++seed) {
+    try {
+      test(seed);
+    } catch (const std::runtime_error& failure) {
+      expect(false, "seed {}: {}", seed, failure.what());
+    }
+  }
+}
 
 inline constexpr Mode kModes[] = {Mode::kGenerated, Mode::kInterpreted};
 
@@ -58,16 +83,18 @@ inline ir::Kernel kernel_over(ir::Work work, const Tensors& tensors) {
   return kernel;
 }
 
-inline testing::AssertionResult are_equal(const Tensor& actual, const Tensor& expected) {
+inline void expect_equal(const Tensor& actual, const Tensor& expected) {
   for (int64_t i = 0; i < expected.size(); ++i) {
     const double a = actual.number(i);
     const double b = expected.number(i);
-    if (is_floating(expected.dtype()) ? a == b || (std::isnan(a) && std::isnan(b))
-                                      : actual.integer(i) == expected.integer(i))
-      continue;
-    return testing::AssertionFailure() << "element " << i << " is " << a << ", not " << b;
+    const bool is_equal = is_floating(expected.dtype()) ? a == b || (std::isnan(a) && std::isnan(b))
+                                                        : actual.integer(i) == expected.integer(i);
+    expect(is_equal, "element {} is {}, not {}", i, a, b);
   }
-  return testing::AssertionSuccess();
+}
+
+inline void expect_ints(const Tensor& actual, const Dims& expected) {
+  expect(actual.ints() == expected, "got {}, not {}", actual.ints(), expected);
 }
 
 }  // namespace sessile::cpu

@@ -1,6 +1,5 @@
 // The dedicated kernels against naive loops.
 #include <algorithm>
-#include <functional>
 
 #include "harness.h"
 
@@ -22,15 +21,14 @@ void expect_result(const ir::Kernel& kernel, const Tensors& tensors, const Tenso
                       {{3}}};
   const ir::Kernel kernels[] = {kernel, {loop, {output, {ir::kPositions, kInt32, 0, {0, 1}}}, {output}, true}};
   run({kernels, 1}, tensors, Mode::kInterpreted);
-  ASSERT_TRUE(are_equal(result, expected));
+  expect_equal(result, expected);
   run(kernels, tensors, Mode::kGenerated);
   for (int64_t i = 0; i < expected.size(); ++i) add_at(expected, i, static_cast<double>(i % columns));
-  ASSERT_TRUE(are_equal(result, expected));
+  expect_equal(result, expected);
 }
 
 TEST(MatMul, MatchesNaiveLoopsForAnyStrides) {
-  for (int seed = 0; seed < 120; ++seed) {
-    SCOPED_TRACE(seed);
+  for_each_seed(120, [](int seed) {
     Dice dice(seed);
     const DType dtype = dice.pick({kFloat32, kFloat32, kFloat32, kFloat64, kInt32, kInt64});
     int64_t sizes[] = {dice.between(1, 13), dice.between(1, 19), dice.between(1, 11)};
@@ -57,8 +55,8 @@ TEST(MatMul, MatchesNaiveLoopsForAnyStrides) {
       for (int64_t j = 0; j < k; ++j) sum += tensors[0].number(left + j * a[2]) * tensors[1].number(right + j * b[1]);
       expected.set(i, sum);
     }
-    ASSERT_NO_FATAL_FAILURE(expect_result(kernel, tensors, expected, n));
-  }
+    expect_result(kernel, tensors, expected, n);
+  });
 }
 
 ir::Window::Axis random_axis(Dice& dice, int64_t input, bool dilates) {
@@ -90,8 +88,7 @@ std::vector<std::pair<int64_t, int64_t>> taps_of(const ir::Window& window, int64
 
 TEST(Convolution, AllThreePassesMatchNaiveLoops) {
   using Pass = ir::Convolution::Pass;
-  for (int seed = 0; seed < 100; ++seed) {
-    SCOPED_TRACE(seed);
+  for_each_seed(100, [](int seed) {
     Dice dice(seed);
     const DType dtype = dice.pick({kFloat32, kFloat32, kFloat64});
     const bool is_large = seed % 10 == 0;  // Several bands.
@@ -122,11 +119,10 @@ TEST(Convolution, AllThreePassesMatchNaiveLoops) {
     }
     const Tensors operands[] = {{x, w, dy.clone()}, {dy, w, x.clone()}, {x, dy, w.clone()}};
     for (int pass = 0; pass < 3; ++pass) {
-      SCOPED_TRACE(pass);
       const ir::Kernel kernel = kernel_over(ir::Convolution{Pass(pass), window, in, out, groups}, operands[pass]);
-      ASSERT_NO_FATAL_FAILURE(expect_result(kernel, operands[pass], expected[pass], pass == 1 ? in : out));
+      expect_result(kernel, operands[pass], expected[pass], pass == 1 ? in : out);
     }
-  }
+  });
 }
 
 Tensor result_of(ir::Work work, const Tensors& tensors) {
@@ -137,8 +133,7 @@ Tensor result_of(ir::Work work, const Tensors& tensors) {
 
 TEST(Pool, EveryPassMatchesNaiveLoops) {
   using Pass = ir::Pool::Pass;
-  for (int seed = 0; seed < 60; ++seed) {
-    SCOPED_TRACE(seed);
+  for_each_seed(60, [](int seed) {
     Dice dice(seed);
     const DType dtype = dice.pick({kFloat32, kFloat64});
     const ir::Window window{2, random_axis(dice, dice.between(1, 6), false),
@@ -168,14 +163,14 @@ TEST(Pool, EveryPassMatchesNaiveLoops) {
     const Tensors operands[] = {
         {x, dy.clone()}, {x, dy, x.clone()}, {x, other, dy.clone()}, {x, dy.clone()}, {dy, x.clone()}};
     for (int pass = 0; pass < 5; ++pass) {
-      ASSERT_TRUE(are_equal(result_of(ir::Pool{Pass(pass), window, channels}, operands[pass]), expected[pass])) << pass;
+      expect_equal(result_of(ir::Pool{Pass(pass), window, channels}, operands[pass]), expected[pass]);
     }
-  }
+  });
 }
 
 TEST(Gather, GivesZerosForAnIndexOutOfRange) {
   const Tensors tensors = {Tensor::of_ints({1, 2, 3, 4, 5, 6}), Tensor::of_ints({2, -1, 0, 3}), Tensor(kInt32, {8})};
-  EXPECT_EQ(result_of(ir::Gather{2, 3, 1, 4}, tensors).ints(), (Dims{3, 0, 1, 0, 6, 0, 4, 0}));
+  expect_ints(result_of(ir::Gather{2, 3, 1, 4}, tensors), {3, 0, 1, 0, 6, 0, 4, 0});
 }
 
 TEST(Scatter, CombinesInOrderAndSkipsAnIndexOutOfRange) {
@@ -183,11 +178,11 @@ TEST(Scatter, CombinesInOrderAndSkipsAnIndexOutOfRange) {
     const auto scattered = [&](ir::Combine combine) {
       const Tensors tensors = {Tensor::of_ints({1, 2, 3, 4}).cast(dtype), Tensor::of_ints({1, 2, 1}),
                                Tensor::of_ints({5, 1, 9, 9, 2, 7}).cast(dtype), Tensor(dtype, {4})};
-      return result_of(ir::Scatter{combine, 2, 2, 3}, tensors).ints();
+      return result_of(ir::Scatter{combine, 2, 2, 3}, tensors);
     };
-    EXPECT_EQ(scattered(ir::Combine::kReplace), (Dims{1, 2, 2, 7}));
-    EXPECT_EQ(scattered(ir::Combine::kAdd), (Dims{1, 2, 10, 12}));
-    EXPECT_EQ(scattered(ir::Combine::kMin), (Dims{1, 2, 2, 1}));
+    expect_ints(scattered(ir::Combine::kReplace), {1, 2, 2, 7});
+    expect_ints(scattered(ir::Combine::kAdd), {1, 2, 10, 12});
+    expect_ints(scattered(ir::Combine::kMin), {1, 2, 2, 1});
   }
 }
 
@@ -195,7 +190,7 @@ TEST(Scatter, CombinesInOrderAndSkipsAnIndexOutOfRange) {
 TEST(Random, StartsWithPhiloxsKnownAnswer) {
   const Tensor bits =
       result_of(ir::Random{ir::Random::Distribution::kBits, 4}, {Tensor(kInt32, {6}), Tensor(kUint32, {4})});
-  EXPECT_EQ(bits.ints(), (Dims{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
+  expect_ints(bits, {0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8});
 }
 
 TEST(Check, RaisesOnlyWhenViolated) {
@@ -203,7 +198,7 @@ TEST(Check, RaisesOnlyWhenViolated) {
   const ir::Kernel kernel{ir::Check{[&](double culprit) { culprits.push_back(culprit); }}, {{0, kBool}, {1, kInt64}}};
   run({&kernel, 1}, {Tensor::scalar(kBool, 0), Tensor::scalar(kInt64, 3)}, Mode::kGenerated);
   run({&kernel, 1}, {Tensor::scalar(kBool, 1), Tensor::scalar(kInt64, -4)}, Mode::kGenerated);
-  EXPECT_EQ(culprits, std::vector<double>{-4});
+  expect(culprits == std::vector<double>{-4}, "it raised {} times", culprits.size());
 }
 
 }  // namespace

@@ -152,14 +152,14 @@ class RandomLoop {
 };
 
 TEST(Loop, GeneratedCodeAgreesWithTheInterpreter) {
-  for (int seed = 0; seed < kSeeds; ++seed) {
+  for_each_seed(kSeeds, [](int seed) {
     const RandomLoop loop(seed);
     const Tensors generated = loop.result(Mode::kGenerated);
     const Tensors interpreted = loop.result(Mode::kInterpreted);
     for (size_t i = 0; i < generated.size(); ++i) {
-      ASSERT_TRUE(are_equal(generated[i], interpreted[i])) << "seed " << seed << ", buffer " << i;
+      expect_equal(generated[i], interpreted[i]);
     }
-  }
+  });
 }
 
 Tensor apply_everywhere(ir::Primitive primitive, const Tensor& a, const Tensor& b, Mode mode) {
@@ -206,9 +206,9 @@ TEST(Loop, VectorFunctionsStayWithinFourUnitsInTheLastPlace) {
         if (std::isnan(actual.number(i)) && std::isnan(expected.number(i))) continue;
         const Cell x = load_cell(actual.bytes() + i * bytes, bytes);
         const Cell y = load_cell(expected.bytes() + i * bytes, bytes);
-        ASSERT_LE(std::max(x, y) - std::min(x, y), std::isfinite(expected.number(i)) ? 4u : 0u)
-            << "primitive " << static_cast<int>(primitive) << " of " << to_text(dtype) << " " << a.number(i) << ", "
-            << b.number(i) << " is " << actual.number(i) << ", not " << expected.number(i);
+        expect(std::max(x, y) - std::min(x, y) <= (std::isfinite(expected.number(i)) ? 4 : 0),
+               "primitive {} of {} {} and {} is {}, not {}", static_cast<int>(primitive), dtype, a.number(i),
+               b.number(i), actual.number(i), expected.number(i));
       }
     }
   }
@@ -224,7 +224,7 @@ TEST(Loop, LongSumsStayAccurateAlongEitherAxis) {
                             {{1, kFloat32, 0, {1, 0}}}};
     const Tensor sums(kFloat32, {4});
     run({&kernel, 1}, {terms, sums}, Mode::kGenerated);
-    EXPECT_NEAR(sums.number(3), kCount / 10.0, 2e-6 * kCount / 10);
+    expect(std::abs(sums.number(3) / (0.1 * kCount) - 1) < 2e-6, "the sum is {}", sums.number(3));
   }
 }
 
@@ -232,9 +232,9 @@ TEST(Loop, IntegersWrapAndNeverTrap) {
   const Tensor a = Tensor::of_ints({INT32_MIN, 7, -7, 5});
   const Tensor b = Tensor::of_ints({-1, 0, 2, -3});
   for (const Mode mode : kModes) {
-    EXPECT_EQ(apply_everywhere(kDivide, a, b, mode).ints(), (Dims{INT32_MIN, 0, -3, -1}));
-    EXPECT_EQ(apply_everywhere(kRemainder, a, b, mode).ints(), (Dims{0, 0, -1, 2}));
-    EXPECT_EQ(apply_everywhere(kAdd, a, b, mode).ints(), (Dims{INT32_MAX, 7, -5, 2}));
+    expect_ints(apply_everywhere(kDivide, a, b, mode), {INT32_MIN, 0, -3, -1});
+    expect_ints(apply_everywhere(kRemainder, a, b, mode), {0, 0, -1, 2});
+    expect_ints(apply_everywhere(kAdd, a, b, mode), {INT32_MAX, 7, -5, 2});
   }
 }
 
