@@ -4,6 +4,7 @@
 
 #include "cpu/philox.h"
 #include "cpu/step.h"
+#include "cpu/threads.h"
 
 namespace sessile::cpu {
 namespace {
@@ -33,14 +34,16 @@ void fill_group(Distribution distribution, DType dtype, Sampler sampler, std::sp
 }
 
 template <typename T>
-void fill(Distribution distribution, DType dtype, Philox philox, std::span<T> numbers) {
+void fill(Distribution distribution, DType dtype, Philox start, std::span<T> numbers) {
   constexpr size_t kGroupSize = kGroupBytes / sizeof(T);
   const int blocks = distribution == Distribution::kTruncatedNormal ? kGroupSize * kReservedWords / 4 : 1;
-  for (size_t first = 0; first < numbers.size(); first += kGroupSize) {
-    const size_t size = std::min(kGroupSize, numbers.size() - first);
-    fill_group(distribution, dtype, Sampler(philox), numbers.subspan(first, size));
-    philox.skip(blocks);
-  }
+  const double cycles = static_cast<double>(numbers.size()) * (distribution == Distribution::kUniform ? 10 : 80);
+  for_each_task(divide_up(numbers.size(), kGroupSize), is_worth_sharing(cycles), [&](uint32_t group, int) {
+    Philox philox = start;
+    philox.skip(uint64_t{group} * blocks);
+    const std::span<T> rest = numbers.subspan(group * kGroupSize);
+    fill_group(distribution, dtype, Sampler(philox), rest.first(std::min(kGroupSize, rest.size())));
+  });
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <optional>
+#include <span>
 
 #include "cpu/cells.h"
 
@@ -52,6 +54,17 @@ Scalar operator|(Scalar a, Scalar b) { return map(kOr, a, b); }
 Scalar is(Scalar a, double b) { return map(kEqual, a, b); }
 Scalar clamp(Scalar x, double least, double greatest) { return map(kMin, map(kMax, x, least), greatest); }
 
+// The even and the odd terms are summed apart, which halves the chain of operations that wait on each other.
+Scalar polynomial(Scalar x, std::span<const double> coefficients) {
+  const Scalar square = x * x;
+  std::optional<Scalar> sums[2];
+  for (size_t power = coefficients.size(); power-- > 0;) {
+    std::optional<Scalar>& sum = sums[power % 2];
+    sum = sum ? *sum * square + coefficients[power] : like(x, coefficients[power]);
+  }
+  return *sums[1] * x + *sums[0];
+}
+
 struct Format {
   DType bits;
   int mantissa, bias;
@@ -81,11 +94,9 @@ struct Exponential {
     const Scalar r = x - whole * format.ln2_high - whole * format.ln2_low;
     n = bits_of(shifted) - bits_of(shifter);
 
-    double coefficient = 1;
-    for (int k = 2; k <= format.exp_terms; ++k) coefficient /= k;
-    Scalar series = like(x, coefficient);
-    for (int k = format.exp_terms; k > 2; --k) series = series * r + (coefficient *= k);
-    expm1_of_r = r + r * r * series;
+    std::vector<double> series = {0.5};
+    for (int k = 3; k <= format.exp_terms; ++k) series.push_back(series.back() / k);
+    expm1_of_r = r + r * r * polynomial(r, series);
   }
 
   Scalar two_to(Scalar power) const {
@@ -136,9 +147,10 @@ Scalar log(Scalar x) {
 
   const Scalar s = f / (f + 2);
   const Scalar square = s * s;
-  Scalar series = square * (2.0 / (2 * format.log_terms + 1));
-  for (int k = format.log_terms - 1; k > 0; --k) series = (series + 2.0 / (2 * k + 1)) * square;
-  const Scalar result = e * format.ln2_high + (f - (s * (f - series) - e * format.ln2_low));
+  std::vector<double> series;
+  for (int k = 1; k <= format.log_terms; ++k) series.push_back(2.0 / (2 * k + 1));
+  const Scalar result =
+      e * format.ln2_high + (f - (s * (f - square * polynomial(square, series)) - e * format.ln2_low));
   const Scalar special = select(is(x, 0), -kInfinity, select(x < 0, kNaN, x));
   return select((x > 0) & (x < kInfinity), result, special);
 }
@@ -175,6 +187,38 @@ Scalar pow(Scalar base, Scalar exponent) {
   return select(is(exponent, 0), 1, select(has_no_root, kNaN, with_sign(magnitude, sign)));
 }
 
+// For float32. The coefficients are least-squares fits at Chebyshev's nodes.
+Scalar erf(Scalar x) {
+  static constexpr double kNearZero[] = {0.128379166,   -0.37612626,     0.112835974,   -0.0268543288,
+                                         0.00518931216, -0.000801885501, 7.88249672e-05};  // erf(x) / x - 1, in x^2.
+  static constexpr double kTail[] = {-1.84960556,    -2.63896751,    -0.843108654,   -0.0415558517, 0.0100300573,
+                                     -0.00199492066, 0.000281192159, -2.01600997e-05};  // log(erfc(x)), in x - 1.
+  const Scalar size = map(kMin, map(kAbs, x), 4);
+  const Scalar near_zero = size + size * polynomial(size * size, kNearZero);
+  const Scalar tail = like(x, 1) - exp(polynomial(size - 1, kTail));
+  return with_sign(select(size < 1, near_zero, tail), sign_bit(x));
+}
+
+// For float32, of any size: its product with each 28 bits of 1 / 2 pi is exact in float64, and so is the fraction.
+Scalar sine_or_cosine(ir::Primitive primitive, Scalar x) {
+  static constexpr double kTurnsPerRadian[] = {0x28be60dp-28,  0xb939105p-56,  0x4a7f09dp-84, 0x5f47d4dp-112,
+                                               0x377036dp-140, 0x8a5664fp-168, 0x10e4107p-196};
+  const auto fraction = [](Scalar turns) { return turns - map(kRound, turns); };
+  const Scalar wide = convert(kCast, x, kFloat64);
+  Scalar turns = like(wide, primitive == kCos ? 0.25 : 0);
+  for (const double part : kTurnsPerRadian) turns = turns + fraction(wide * part);
+  const Scalar half_turns = map(kRound, turns * 2);
+  const Scalar angle = convert(kCast, (turns - half_turns * 0.5) * (2 * std::numbers::pi), kFloat32);
+
+  std::vector<double> series = {-1.0 / 6};
+  for (int k = 5; k <= 13; k += 2) series.push_back(-series.back() / (k * (k - 1)));
+  const Scalar square = angle * angle;
+  const Scalar sign = map(kShiftLeft, convert(kCast, half_turns, kInt32), 31);
+  const Scalar value = angle + angle * square * polynomial(square, series);
+  const Scalar result = convert(kBitcast, map(kXor, bits_of(value), sign), kFloat32);
+  return primitive == kCos ? result : select(is(x, 0), x, result);
+}
+
 // For up to 32 bits, where the float64 quotient truncates to the right integer.
 Scalar divide_integers(ir::Primitive primitive, Scalar a, Scalar b) {
   Scalar quotient = convert(kCast, convert(kCast, a, kFloat64) / convert(kCast, b, kFloat64), a.dtype());
@@ -198,6 +242,13 @@ Scalar rewrite(const ir::Instruction& instruction) {
       return log1p(a);
     case kHypot:
       return hypot(a, b);
+    case kErf:
+      if (instruction.dtype == kFloat32) return erf(a);
+      break;
+    case kSin:
+    case kCos:
+      if (instruction.dtype == kFloat32) return sine_or_cosine(instruction.primitive, a);
+      break;
     case kPow:
       if (instruction.dtype == kFloat32) return pow(a, b);
       break;

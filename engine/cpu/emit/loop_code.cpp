@@ -29,7 +29,7 @@ class LoopWriter {
 
   std::string write() {
     rewind();
-    compute(kByNothing, {});
+    compute(kByNothing);
     form_.reduced == Reduced::kRows ? write_rows_inside() : write_columns_inside();
     return code_.body();
   }
@@ -45,27 +45,34 @@ class LoopWriter {
     return Variation(variation);
   }
 
-  // A short body is repeated, to hide the latency of a reduction and the cost of the loop.
+  // Several quads go side by side: in a short body to hide the loop's cost, and in a deep one to hide its latency.
   int choose_quads() const {
     int weight = 0;
+    std::vector<int> depths(loop_.code.size());
     for (size_t i = 0; i < loop_.code.size(); ++i) {
-      if ((variations_[i] & kByColumn) != 0) weight += half_count(loop_.code[i].dtype);
+      if ((variations_[i] & kByColumn) == 0) continue;
+      const ir::Instruction& instruction = loop_.code[i];
+      weight += half_count(instruction.dtype);
+      for (int j = 0; j < ir::arity(instruction.primitive); ++j) {
+        depths[i] = std::max(depths[i], depths[instruction.operands[j]] + 1);
+      }
     }
-    if (form_.reduced == Reduced::kNothing) return weight <= 8 ? 2 : 1;
-    if (weight <= 12 && loop_.stores.size() <= 2) return kMaxQuads;
-    return weight <= 64 ? 2 : 1;
+    const bool is_deep = std::ranges::max(depths) >= 16;
+    const bool reduces = form_.reduced != Reduced::kNothing;
+    if (weight > 256) return 1;
+    if ((is_deep && weight <= 64) || (reduces && weight <= 12 && loop_.stores.size() <= 2)) return kMaxQuads;
+    return is_deep || reduces || weight <= 8 ? 2 : 1;
   }
 
   void write_columns_inside() {
     code_.begin(Op::kLoop);
     rewind();
-    compute(kByRow, {});
+    compute(kByRow);
     start_totals(quads_);
     for_columns(StreamCode::kCursor, [&](int quads, std::optional<Local> limit) {
-      for (int index = 0; index < quads; ++index) {
-        compute(kByColumn, {index, limit});
-        finish_quad({index, limit});
-      }
+      compute(kByColumn, quads, limit);
+      compute(kByBoth, quads, limit);
+      for (int index = 0; index < quads; ++index) finish_quad({index, limit});
     });
     for (size_t i = 0; i < loop_.stores.size(); ++i) {
       if (!reduces(i)) continue;
@@ -80,12 +87,13 @@ class LoopWriter {
   void write_rows_inside() {
     for_columns(StreamCode::kStart, [&](int quads, std::optional<Local> limit) {
       rewind();
-      for (int index = 0; index < quads; ++index) compute(kByColumn, {index, limit});
+      compute(kByColumn, quads, limit);
       start_totals(quads);
       code_.get(kRows);
       const Local rows_left = code_.keep_integer();
       code_.begin(Op::kLoop);
-      compute(kByRow, {});
+      compute(kByRow);
+      compute(kByBoth, quads, limit);
       for (int index = 0; index < quads; ++index) finish_quad({index, limit});
       for (StreamCode& stream : streams_) stream.advance_row(StreamCode::kCursor);
       code_.count_down(rows_left);
@@ -112,9 +120,10 @@ class LoopWriter {
     for (StreamCode& stream : streams_) stream.rewind();
   }
 
-  void compute(Variation variation, Quad quad) {
+  void compute(Variation variation, int quads = 1, std::optional<Local> limit = {}) {
     for (size_t i = 0; i < loop_.code.size(); ++i) {
-      if (variations_[i] == variation) values_[quad.index][i] = evaluate(loop_.code[i], quad);
+      if (variations_[i] != variation) continue;
+      for (int index = 0; index < quads; ++index) values_[index][i] = evaluate(loop_.code[i], {index, limit});
     }
   }
 
@@ -140,9 +149,7 @@ class LoopWriter {
     }
   }
 
-  // The work of the innermost loop.
   void finish_quad(Quad quad) {
-    compute(kByBoth, quad);
     store(quad, false);
     for (size_t i = 0; i < loop_.stores.size(); ++i) {
       if (!reduces(i)) continue;

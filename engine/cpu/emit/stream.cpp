@@ -25,6 +25,7 @@ void StreamCode::advance_row(Pointer pointer) {
 }
 
 void StreamCode::advance_columns(Pointer pointer, int count) {
+  loaded_.clear();
   const Local local = pointers_[pointer];
   if (known_step_ != 0) code_.increase(local, count * known_step_);
   if (stream_.spacing == kAny)
@@ -45,8 +46,11 @@ void StreamCode::push_address(Quad quad, int lane) {
 }
 
 Local StreamCode::load_vector(uint32_t offset) {
+  for (const auto& [known, local] : loaded_) {
+    if (known == offset) return local;
+  }
   code_.get(pointers_[kCursor]).memory(Simd::kLoad, offset);
-  return code_.keep_vector();
+  return loaded_.emplace_back(offset, code_.keep_vector()).second;
 }
 
 // The elements side by side, as they would lie in a dense buffer.

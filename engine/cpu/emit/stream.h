@@ -65,6 +65,7 @@ class StreamCode {
   std::array<Local, 2> pointers_;
   Local row_step_;
   Local column_step_;
+  std::vector<std::pair<uint32_t, Local>> loaded_;  // Vectors of the current columns, by offset: both parts need them.
 };
 
 }  // namespace sessile::cpu

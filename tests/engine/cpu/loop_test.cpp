@@ -107,7 +107,7 @@ class RandomLoop {
     if (dtype != kBool && dice_.one_in(2))
       primitive = dice_.pick({kNegate, kAbs, kAdd, kSubtract, kMultiply, kDivide, kRemainder});
     if (dice_.one_in(4))
-      primitive = is_floating(dtype) ? dice_.pick({kSqrt, kFloor, kCeil, kRound, kSin, kAtan2})
+      primitive = is_floating(dtype) ? dice_.pick({kSqrt, kFloor, kCeil, kRound, kTan, kAtan2})
                                      : dice_.pick({kNot, kAnd, kOr, kXor});
     if (is_integer(dtype) && dice_.one_in(6)) {
       const int32_t mask = literal(dtype, 8 * element_bytes(dtype) - 1);
