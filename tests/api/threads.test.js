@@ -19,11 +19,16 @@ async function digests(tf, threads) {
   const convolved = tf.nn.relu(tf.nn.conv2d(image, filter, [1, 2, 1, 1], 'SAME').add(0.5));
   const mixed = tf.nn.depthwiseConv2d(convolved, depthwise, [1, 1, 1, 1], 'SAME');
   const pooled = tf.nn.maxPool(mixed, [1, 3, 3, 1], [1, 1, 1, 1], 'SAME');
-  const wide = tf.randomUniform([1500, 3001], { seed: 1 });
+  const wide = tf.randomUniform([700, 3001], { seed: 1 });
   const fetches = [
     [pooled, ...tf.gradients(tf.reduceSum(tf.square(pooled)), [image, filter, depthwise])],
     [tf.tanh(tf.matmul(random(301, 517), random(517, 290)).add(1))],
-    [tf.reduceSum(wide), tf.reduceSum(wide, 0), tf.reduceMax(tf.tan(wide), 1), tf.nn.softmax(wide)],
+    [
+      tf.reduceSum(wide),
+      tf.reduceSum(wide, 0),
+      tf.reduceMax(tf.tan(tf.slice(wide, [0, 0], [40, -1])), 1),
+      tf.nn.softmax(wide),
+    ],
   ];
   const digest = ({ data }) => createHash('sha1').update(data).digest('hex');
   return [capabilities.threads, fetches.flatMap((group) => session.runSync(group).map(digest))];

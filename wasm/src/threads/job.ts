@@ -1,13 +1,17 @@
 // What the engine's thread and the workers both do, around a few shared words. See engine/cpu/threads.h.
 
 export const enum Word {
-  /** Workers sleep on this one. */
   Unclaimed,
   Unfinished,
   Chunks,
   HasFailed,
   Count,
 }
+
+const WATCH_MS = 0.3;
+
+// A page's own thread may not.
+const maySleep = typeof document === 'undefined';
 
 export type RunChunk = (chunk: number, thread: number) => void;
 
@@ -36,6 +40,14 @@ export function work(control: Int32Array, runChunk: RunChunk, thread: number): v
     } catch {
       Atomics.store(control, Word.HasFailed, 1);
     }
-    Atomics.sub(control, Word.Unfinished, 1);
+    if (Atomics.sub(control, Word.Unfinished, 1) === 1) Atomics.notify(control, Word.Unfinished);
+  }
+}
+
+/** Returns once a word is no longer `value`. Within a run that comes sooner than a sleeper would wake, so it watches first. */
+export function awaitChange(control: Int32Array, word: Word, value: number): void {
+  const deadline = maySleep ? performance.now() + WATCH_MS : Infinity;
+  while (Atomics.load(control, word) === value) {
+    if (performance.now() > deadline) Atomics.wait(control, word, value);
   }
 }

@@ -1,6 +1,6 @@
 // The workers that share large kernels with the engine's own thread.
 import { engine } from '../boundary/engine.js';
-import { tableOf, Word, work, type Assignment, type RunChunk } from './job.js';
+import { awaitChange, tableOf, Word, work, type Assignment, type RunChunk } from './job.js';
 import { shareMemory, workerModule } from './sections.js';
 
 const DEFAULT_LIMIT = 8;
@@ -24,7 +24,7 @@ let control: Int32Array;
 let runChunk: RunChunk;
 
 // Asked for by name at run time, so that no bundler sees a Node module.
-const node = globalThis.process?.getBuiltinModule;
+const node = (globalThis.process as NodeJS.Process | undefined)?.getBuiltinModule;
 
 export function defaultThreads(): number {
   const cores = globalThis.navigator?.hardwareConcurrency ?? node?.('node:os').availableParallelism() ?? 1;
@@ -37,7 +37,9 @@ export function openPool(threads: number): Pool | undefined {
   let workers: Thread[];
   try {
     new WebAssembly.Memory({ initial: 0, maximum: 2 ** 16, shared: true }); // A phone may refuse to reserve so much.
-    workers = Array.from({ length: Math.min(threads, MAX_THREADS) - 1 }, node ? nodeThread : browserThread);
+    const NodeWorker = node?.('node:worker_threads').Worker;
+    const open = (): Thread => (NodeWorker ? nodeThread(NodeWorker) : browserThread());
+    workers = Array.from({ length: Math.min(threads, MAX_THREADS) - 1 }, open);
   } catch {
     return undefined;
   }
@@ -89,9 +91,9 @@ function browserThread(): Thread {
   };
 }
 
-function nodeThread(): Thread {
+function nodeThread(NodeWorker: typeof import('node:worker_threads').Worker): Thread {
   const file = './worker.js'; // Not written in place, where a bundler would take it for an asset.
-  const worker = new (node('node:worker_threads').Worker)(new URL(file, import.meta.url), { execArgv: [] });
+  const worker = new NodeWorker(new URL(file, import.meta.url), { execArgv: [] });
   const answer = new Promise<boolean>((resolve) => {
     worker.once('message', () => resolve(true));
     worker.on('error', () => resolve(false));
@@ -109,6 +111,6 @@ export function dispatch(chunks: number): boolean {
   Atomics.store(control, Word.Unclaimed, chunks);
   Atomics.notify(control, Word.Unclaimed, chunks - 1);
   work(control, runChunk, 0);
-  while (Atomics.load(control, Word.Unfinished) > 0); // A page's thread may not block, and the wait is one chunk's.
+  for (let left; (left = Atomics.load(control, Word.Unfinished)) > 0;) awaitChange(control, Word.Unfinished, left);
   return Atomics.exchange(control, Word.HasFailed, 0) === 0;
 }

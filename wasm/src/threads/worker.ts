@@ -1,9 +1,6 @@
 // A thread of the pool: another instance of the engine's code, on the same memory, that runs only kernels.
-import { tableOf, Word, work, type Assignment, type RunChunk } from './job.js';
+import { awaitChange, tableOf, Word, work, type Assignment, type RunChunk } from './job.js';
 import { MEMORY_NAME } from './sections.js';
-
-/** The next kernel of a run comes sooner than a sleeper would wake, so a worker watches for it this long first. */
-const WATCH_MS = 0.3;
 
 /** A browser's worker scope, or the port of Node's. */
 interface Port {
@@ -19,10 +16,7 @@ port.onmessage = ({ data: assignment }): void => {
   const runChunk = instantiate(assignment);
   port.postMessage('ready');
   for (;;) {
-    const deadline = performance.now() + WATCH_MS;
-    while (Atomics.load(control, Word.Unclaimed) === 0) {
-      if (performance.now() > deadline) Atomics.wait(control, Word.Unclaimed, 0);
-    }
+    awaitChange(control, Word.Unclaimed, 0);
     work(control, runChunk, thread);
   }
 };
