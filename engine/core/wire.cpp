@@ -25,7 +25,9 @@ void append_fixed(std::string& bytes, uint64_t value, int width) {
 uint64_t take_varint(std::string_view& bytes) {
   uint64_t value = 0;
   for (int shift = 0; shift < 64; shift += 7) {
-    const uint64_t byte = static_cast<uint8_t>(take_bytes(bytes, 1)[0]);
+    if (bytes.empty()) fail(ErrorKind::kDataLoss, "it is truncated or corrupt: it ends inside a number");
+    const uint64_t byte = static_cast<uint8_t>(bytes[0]);
+    bytes.remove_prefix(1);
     value |= (byte & 0x7f) << shift;
     if (byte < 0x80) return value;
   }

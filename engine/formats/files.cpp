@@ -14,6 +14,25 @@ constexpr std::string_view kSeparators = "/\\";
 // Where the last part of a path starts.
 size_t base_offset(std::string_view path) { return path.find_last_of(kSeparators) + 1; }
 
+// Their files all end in .pb or .pbtxt, and are easily taken for one another.
+struct GraphFile {
+  std::string_view type;
+  std::string_view required_field;
+  std::string_view reader;
+};
+
+constexpr GraphFile kGraphFiles[] = {{"SavedModel", "meta_graphs", "tf.savedModel.load"},
+                                     {"MetaGraphDef", "graph_def", "tf.train.importMetaGraph"},
+                                     {"GraphDef", "node", "tf.importGraphDef"}};
+
+bool is_file_of(const GraphFile& kind, std::string_view contents) {
+  try {
+    return !Proto(kind.type, parse_message(schema(kind.type), contents))[kind.required_field].bytes().empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 int64_t FileSystem::checked_size(const std::string& path) {
@@ -30,12 +49,8 @@ std::string FileSystem::read_all(const std::string& path) {
 
 std::string FileSystem::read_message(const std::string& path, std::string_view type) {
   const std::string contents = read_all(path);
-  try {
-    if (contents.empty()) fail(ErrorKind::kDataLoss, "it is empty");
-    return parse_message(schema(type), contents);
-  } catch (const Error& error) {
-    blame_file(path, error);
-  }
+  if (contents.empty()) blame_file(path, {ErrorKind::kDataLoss, "it is empty"});
+  return parse_file(type, contents, path);
 }
 
 void FileSystem::replace(const std::string& path, std::string_view bytes) {
@@ -88,8 +103,21 @@ bool stays_inside(std::string_view path) {
   return !path.empty() && !is_absolute(path) && slashed.find("/../") == std::string::npos;
 }
 
+std::string parse_file(std::string_view type, std::string_view contents, std::string_view source) {
+  try {
+    return parse_message(schema(type), contents);
+  } catch (Error& error) {
+    for (const GraphFile& other : kGraphFiles) {
+      if (other.type == type || !is_file_of(other, contents)) continue;
+      error.message = format("it holds a {}, which {} reads", other.type, other.reader);
+    }
+    blame_file(source, error);
+  }
+}
+
 void blame_file(std::string_view source, Error error) {
-  if (error.kind != ErrorKind::kHost) error.message = format("Cannot read {}: {}", source, error.message);
+  const bool is_blamed = error.kind == ErrorKind::kHost || error.message.starts_with("Cannot read ");
+  if (!is_blamed) error.message = format("Cannot read {}: {}", source, error.message);
   throw error;
 }
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/error.h"
-#include "formats/schema.h"
 
 namespace sessile::formats {
 
@@ -73,6 +72,9 @@ bool is_absolute(std::string_view path);
 
 // Whether a path that a file holds stays inside the folder that it is relative to.
 bool stays_inside(std::string_view path);
+
+// As `parse_message`, with errors that name `source`.
+std::string parse_file(std::string_view type, std::string_view contents, std::string_view source);
 
 // Throws `error` again as the fault of a file, or of whatever else `source` names.
 [[noreturn]] void blame_file(std::string_view source, Error error);

@@ -199,12 +199,7 @@ Value read_value(const Proto& message) {
 
 std::string encode_value(std::string_view type, const Value& value) {
   if (value.is_dict() || value.try_as<Message>() != nullptr) return encode(schema(type), value);
-  const std::string_view contents = value.as_bytes();
-  try {
-    return parse_message(schema(type), contents);
-  } catch (const Error& error) {
-    blame_file(format("the {}", type), error);
-  }
+  return parse_file(type, value.as_bytes(), format("the {}", type));
 }
 
 std::string file_contents(const Proto& message, bool as_text) {

@@ -211,13 +211,17 @@ wire::Type Field::wire_type() const {
 }
 
 const Field* Schema::find(std::string_view field) const {
-  const auto found = std::ranges::find(fields, field, &Field::name);
-  return found == fields.end() ? nullptr : &*found;
+  for (const Field& known : fields) {
+    if (known.name == field) return &known;
+  }
+  return nullptr;
 }
 
 const Field* Schema::find(int64_t number) const {
-  const auto found = std::ranges::find(fields, number, &Field::number);
-  return found == fields.end() ? nullptr : &*found;
+  for (const Field& known : fields) {
+    if (known.number == number) return &known;
+  }
+  return nullptr;
 }
 
 const Field& Schema::operator[](std::string_view field) const {

@@ -5,11 +5,14 @@
 #include "core/error.h"
 #include "core/wire.h"
 #include "formats/checksum.h"
+#include "formats/snappy.h"
 
 namespace sessile::formats {
 namespace {
 
 constexpr uint64_t kMagic = 0xdb4775248b80fb57;
+constexpr char kUncompressed = 0;
+constexpr char kSnappy = 1;
 constexpr size_t kFooterHandlesBytes = 40;
 constexpr size_t kFooterBytes = kFooterHandlesBytes + 8;
 
@@ -18,19 +21,22 @@ constexpr uint64_t kMaxKeyExpansion = 64;
 
 [[noreturn]] void corrupt(const char* cause) { fail(ErrorKind::kDataLoss, "it is corrupt: {}", cause); }
 
-// Adds the entries of the block that `handle` points to, which must not start before `begin`. Gives its end.
-uint64_t read_block(std::string_view file, std::string_view handle, uint64_t begin, Table& table) {
+// The block that `handle` points to. It must not start before `position`, which moves to its end.
+std::string read_block(std::string_view file, std::string_view handle, uint64_t& position) {
   const uint64_t offset = wire::take_varint(handle);
-  const uint64_t size = wire::take_varint(handle);
-  if (offset < begin) corrupt("its blocks overlap");
+  if (offset < position) corrupt("its blocks overlap");
   wire::take_bytes(file, offset);
-  const std::string_view block = wire::take_bytes(file, size);
+  const std::string_view block = wire::take_bytes(file, wire::take_varint(handle));
   const std::string_view compression = wire::take_bytes(file, 1);
   if (wire::take_fixed(file, 4) != masked(crc32c(compression, crc32c(block)))) corrupt("a checksum does not match");
-  if (compression[0] != 0) {
-    fail(ErrorKind::kUnimplemented, "it is compressed; restore it in TensorFlow and save it again");
-  }
+  position = offset + block.size();
+  if (compression[0] == kSnappy) return snappy_decompress(block);
+  if (compression[0] != kUncompressed) corrupt("a block has an unknown compression");
+  return std::string(block);
+}
 
+void read_entries(std::string_view block, Table& table) {
+  const uint64_t size = block.size();
   if (size < 4) corrupt("a block is too short");
   std::string_view count = block.substr(size - 4);
   const uint64_t trailer = 4 * (wire::take_fixed(count, 4) + 1);
@@ -48,7 +54,6 @@ uint64_t read_block(std::string_view file, std::string_view handle, uint64_t beg
     key += wire::take_bytes(entries, added);
     table[key] = wire::take_bytes(entries, value_size);
   }
-  return offset + size;
 }
 
 // Gives the block's handle. Every key is spelled out, so that a reader can search for it.
@@ -66,7 +71,7 @@ std::string append_block(std::string& file, const Table& entries) {
   std::string handle;
   wire::append_varint(handle, start);
   wire::append_varint(handle, file.size() - start);
-  file += '\0';
+  file += kUncompressed;
   wire::append_fixed(file, masked(crc32c(std::string_view(file).substr(start))), 4);
   return handle;
 }
@@ -83,10 +88,11 @@ Table read_table(std::string_view file) {
   wire::take_varint(footer);
 
   Table index;
-  read_block(file, footer, 0, index);
+  uint64_t position = 0;
+  read_entries(read_block(file, footer, position), index);
   Table table;
-  uint64_t end = 0;
-  for (const auto& [last_key, handle] : index) end = read_block(file, handle, end, table);
+  position = 0;
+  for (const auto& [last_key, handle] : index) read_entries(read_block(file, handle, position), table);
   return table;
 }
 

@@ -50,6 +50,8 @@ TEST(Checksum, MatchesTheCheckValueOfTheStandard) {
   EXPECT_EQ(crc32c("6789", crc32c("12345")), 0xe3069283);
 }
 
+TEST(Snappy, ExpandsEachKindOfElement) { EXPECT_EQ(snappy_decompress(sample_snappy()), "abababaabbcd"); }
+
 TEST(Text, ReadsEverySpelling) {
   const std::string expected = "list {\n  s: \"a\\'\\000\\303\\251\"\n  i: -16\n  i: 8\n  f: 0.1\n  b: true\n}\n";
   EXPECT_EQ(reprinted("AttrValue", expected), expected);

@@ -1,8 +1,8 @@
 # libFuzzer programs: `npm run fuzz`. Only the code that reads files is instrumented for coverage.
 set(formats ${PROJECT_SOURCE_DIR}/engine/formats)
 file(GLOB parser_sources ${PROJECT_SOURCE_DIR}/engine/core/*.cpp)
-foreach(name checkpoint checkpoint_state checksum files pbtxt_parser pbtxt_printer proto records schema slice table
-             tensor_proto)
+foreach(name checkpoint checkpoint_state checksum files pbtxt_parser pbtxt_printer proto records schema slice snappy
+             table tensor_proto)
   list(APPEND parser_sources ${formats}/${name}.cpp)
 endforeach()
 file(GLOB import_sources ${formats}/*.cpp)

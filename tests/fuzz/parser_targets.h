@@ -6,6 +6,7 @@
 #include "formats/checksum.h"
 #include "formats/pbtxt.h"
 #include "formats/records.h"
+#include "formats/snappy.h"
 #include "formats/tensor_proto.h"
 #include "memory_files.h"
 #include "target.h"
@@ -65,6 +66,19 @@ inline void read_any_table(std::string_view input) {
   read_table(input);
 }
 
+// A literal, each kind of copy, and a literal whose length has a byte of its own.
+inline std::string sample_snappy() {
+  return {
+      "\x0c\x04"
+      "ab\x05\x02\x06\x03\0\x03\x01\0\0\0\xf0\x01"
+      "cd",
+      18};
+}
+
+inline void decompress(std::string_view input) {
+  insist(snappy_decompress(input).size() <= 22 * input.size(), "the result is in proportion to the input");
+}
+
 // The keys and values of the index in turn, and then the shard, each as a field: no checksum guards them here.
 inline std::string sample_checkpoint() {
   wire::Writer fields;
@@ -109,13 +123,10 @@ inline void read_events(std::string_view input) {
 }
 
 inline constexpr FuzzTarget kParserTargets[] = {
-    {"text", sample_text, read_message},
-    {"binary", sample_binary, read_message},
-    {"tensor", sample_tensor, read_one_tensor},
-    {"table", sample_table, read_any_table},
-    {"checkpoint", sample_checkpoint, read_checkpoint},
-    {"state", sample_state, read_state},
-    {"events", sample_events, read_events},
+    {"text", sample_text, read_message},        {"binary", sample_binary, read_message},
+    {"tensor", sample_tensor, read_one_tensor}, {"table", sample_table, read_any_table},
+    {"snappy", sample_snappy, decompress},      {"checkpoint", sample_checkpoint, read_checkpoint},
+    {"state", sample_state, read_state},        {"events", sample_events, read_events},
 };
 
 }  // namespace sessile::formats

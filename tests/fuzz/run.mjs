@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { configure } from '../../wasm/scripts/cmake.mjs';
 import { root, run } from '../../wasm/scripts/shell.mjs';
 
-const TARGETS = ['text', 'binary', 'tensor', 'table', 'checkpoint', 'state', 'events', 'import'];
+const TARGETS = ['text', 'binary', 'tensor', 'table', 'snappy', 'checkpoint', 'state', 'events', 'import'];
 
 const { values, positionals } = parseArgs({
   options: { seconds: { type: 'string', default: '600' } },
