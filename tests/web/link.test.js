@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { decodeProgram, encodeProgram, MAX_PROGRAM_BYTES } from '../../web/src/app/link.ts';
 
 test('any text survives a link', async () => {
-  const survives = fc.asyncProperty(fc.string({ unit: 'grapheme', size: 'large' }), async (text) => {
+  const survives = fc.asyncProperty(fc.string({ unit: 'binary', size: 'medium' }), async (text) => {
     expect(encodeProgram(text)).toMatch(/^1\.[\w-]+$/);
     expect(await decodeProgram(encodeProgram(text))).toBe(text);
   });

@@ -1,6 +1,6 @@
 // Runs a program as the sandbox does, but in this process, so that edits can be tested against real graphs.
+import fs from 'node:fs';
 import * as tf from 'sessile';
-import entries from 'sessile/api.json';
 import { EditContext } from '../../web/src/edits/context.ts';
 import { catalogOf } from '../../web/src/program/catalog.ts';
 import { prepare } from '../../web/src/program/prepare.ts';
@@ -8,7 +8,7 @@ import { applyChanges, Source } from '../../web/src/program/source.ts';
 import { GraphDescriber } from '../../web/src/sandbox/worker/describe.ts';
 import { Program } from '../../web/src/sandbox/worker/program.ts';
 
-export const catalog = catalogOf(entries);
+export const catalog = catalogOf(JSON.parse(fs.readFileSync(new URL('../../dist/api.json', import.meta.url), 'utf8')));
 let runs = 0;
 
 export async function run(text) {

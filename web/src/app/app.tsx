@@ -59,7 +59,7 @@ export function App({ workspace }: { workspace: Workspace }): VNode {
         <Splitter label="Width of the code" side="left" percent={36} />
         <section class="graph-column" aria-label="Graph">
           <GraphPanel cell={cell} />
-          <Splitter label="Height of the inspector" side="bottom" percent={36} />
+          <Splitter label="Height of the inspector" side="bottom" percent={32} />
           <Inspector cell={cell} tabs={['Node', 'Collections', 'Scopes']} />
         </section>
         <Splitter label="Width of the output" side="right" percent={28} />

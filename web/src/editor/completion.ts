@@ -10,8 +10,8 @@ import { DISPLAY_CALLS } from '../program/globals.ts';
 type Help = Pick<ApiEntry, 'signature' | 'doc' | 'params'>;
 
 const lastName = (path: string): string => path.slice(path.lastIndexOf('.') + 1);
-const isMember = ({ name }: ApiEntry): boolean => api.get(name.slice(0, name.lastIndexOf('.')))?.kind === 'class';
-const members = [...api.values()].filter(isMember);
+const members = new Set([...api.values()].filter(({ kind }) => kind === 'method' || kind === 'property'));
+const isCallable = ({ kind }: ApiEntry): boolean => ['function', 'method', 'class'].includes(kind);
 const displayHelp = new Map<string, Help>(
   Object.entries(DISPLAY_CALLS).map(([name, [signature, doc]]) => [
     name,
@@ -20,8 +20,9 @@ const displayHelp = new Map<string, Help>(
 );
 
 /** The parameters without their types, which is what fits in a tooltip. */
-function briefSignature({ name, params, signature }: ApiEntry): string {
-  if (!signature.includes('(')) return signature;
+function briefSignature(entry: ApiEntry): string {
+  const { name, params, signature } = entry;
+  if (!isCallable(entry)) return signature;
   return `${lastName(name)}(${params.map((param) => param.name + (param.optional ? '?' : '')).join(', ')})`;
 }
 
@@ -29,7 +30,7 @@ function briefSignature({ name, params, signature }: ApiEntry): string {
 function helpFor(path: string): Help | undefined {
   if (!path.includes('.')) return displayHelp.get(path);
   const owner = path.split('.').at(-2)?.toLowerCase() || 'tensor';
-  const candidates = members.filter(({ name }) => lastName(name) === lastName(path));
+  const candidates = [...members].filter(({ name }) => lastName(name) === lastName(path));
   const entry = path.startsWith('tf.')
     ? api.get(path.slice(3))
     : (candidates.find(({ name }) => name.toLowerCase().includes(owner)) ?? candidates[0]);
@@ -38,20 +39,14 @@ function helpFor(path: string): Help | undefined {
 
 function completionOf(entry: ApiEntry): Completion {
   const label = lastName(entry.name);
-  const isCallable = entry.signature.includes('(');
-  const type = entry.kind === 'class' ? 'class' : isCallable ? 'function' : 'property';
-  return {
-    label,
-    type,
-    detail: isCallable ? briefSignature(entry).slice(label.length) : undefined,
-    info: entry.doc || undefined,
-  };
+  const detail = isCallable(entry) ? briefSignature(entry).slice(label.length) : undefined;
+  return { label, detail, info: entry.doc || undefined };
 }
 
 function completionsUnder(prefix: string): Completion[] {
   const found = new Map<string, Completion>();
   for (const entry of api.values()) {
-    if (!entry.name.startsWith(prefix)) continue;
+    if (!entry.name.startsWith(prefix) || members.has(entry)) continue;
     const [label = '', deeper] = entry.name.slice(prefix.length).split('.');
     if (!deeper) found.set(label, completionOf(entry));
     else if (!found.has(label)) found.set(label, { label, type: 'namespace' });
@@ -82,7 +77,7 @@ export function completeApi(context: CompletionContext): CompletionResult | null
   if (owner.startsWith('tf.')) {
     options = completionsUnder(owner.slice(3));
   } else if (owner) {
-    options = [...new Map(members.map((entry) => [lastName(entry.name), completionOf(entry)])).values()];
+    options = [...new Map([...members].map((entry) => [lastName(entry.name), completionOf(entry)])).values()];
   } else if (/^(PropertyDefinition|ObjectExpression)$/.test(node.name)) {
     const keywords = callAround(state, pos)?.help.params ?? [];
     options = keywords.map(({ name, type }) => ({ label: name, type: 'property', detail: type, apply: `${name}: ` }));

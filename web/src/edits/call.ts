@@ -96,9 +96,9 @@ export class Call {
   }
 
   argument(name: string): AnyNode | undefined {
-    return (
-      this.property(name)?.value ?? this.positional[this.parameters.findIndex((parameter) => parameter.name === name)]
-    );
+    const index = this.parameters.findIndex((parameter) => parameter.name === name);
+    const isKeywordOnly = this.parameters.slice(0, index).some(({ rest }) => rest);
+    return this.property(name)?.value ?? (isKeywordOnly ? undefined : this.positional[index]);
   }
 
   /** Replaces an operand, also one that is written as a shorthand property. */

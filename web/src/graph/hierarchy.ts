@@ -4,7 +4,9 @@ import { isVariable, type GraphNode } from '../sandbox/snapshot.ts';
 const MAX_CHILDREN = 48;
 const RUN_LENGTH = 24;
 /** Scopes are opened from the top while the drawing stays within this many boxes. */
-const OPENING_BUDGET = 22;
+const OPENING_BUDGET = 18;
+/** A scope with no variable in it starts open only in a drawing as bare as this. */
+const SPARSE_BOXES = 4;
 /** Deeper parts of a name stay in the label, which bounds every walk of the tree. */
 const MAX_DEPTH = 24;
 
@@ -103,7 +105,7 @@ export function openByDefault({ root, aside }: Hierarchy, nodes: readonly GraphN
     const scopes = level.filter(
       (item) =>
         item.node === undefined &&
-        (item.children.length < 6 || holdsVariable(item)) &&
+        (boxes <= SPARSE_BOXES || holdsVariable(item)) &&
         !/^(gradients|save)(_\d+)?$/.test(item.label),
     );
     boxes += scopes.reduce((sum, scope) => sum + scope.children.length - 1, 0);

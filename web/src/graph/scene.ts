@@ -3,7 +3,7 @@ import { countOf, formatShape, shorten } from '../display/format.ts';
 import { isPlaceholder, isVariable, type GraphNode } from '../sandbox/snapshot.ts';
 import type { Hierarchy, Item } from './hierarchy.ts';
 
-export const BOX_HEIGHT = 42;
+export const BOX_HEIGHT = 38;
 export const HEADER_HEIGHT = 30;
 const MAX_PORTS = 8;
 const MAX_LINKS = 600;

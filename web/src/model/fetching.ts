@@ -1,7 +1,7 @@
 /** Running parts of the graph by hand, in the program's own session. */
 import { countOf, shorten } from '../display/format.ts';
 import type { Kernel, RunRequest } from '../sandbox/protocol.ts';
-import { ancestorsOf, isPlaceholder, isVariable, sourcesOf, type GraphNode } from '../sandbox/snapshot.ts';
+import { ancestorsOf, isPlaceholder, sourcesOf, type GraphNode } from '../sandbox/snapshot.ts';
 import type { Cell } from './cell.ts';
 
 export const DEFAULT_FEED = 'ones';
@@ -19,16 +19,11 @@ export function placeholdersFor(nodes: readonly GraphNode[], roots: readonly num
 /** The ends of the graph that give a value, the last made first: what a reader most likely wants to run. */
 export function likelyFetches(nodes: readonly GraphNode[]): GraphNode[] {
   const isMachinery = ({ name, type }: GraphNode): boolean =>
-    /(^|\/)(gradients|save|Initializer)(_\d+)?\//.test(name) ||
-    /Assign|^Apply|Summary$|^(Const|Shape|Switch|Exit|ReadVariableOp)$/.test(type);
+    /(^|\/)(gradients|save)(_\d+)?\//.test(name) || /Summary$|^Shape$/.test(type);
   const consumed = new Set(nodes.filter((node) => !isMachinery(node)).flatMap(sourcesOf));
-  const isEnd = (node: GraphNode, id: number): boolean =>
-    !consumed.has(id) &&
-    node.outputs.length > 0 &&
-    !isMachinery(node) &&
-    !isPlaceholder(node) &&
-    !isVariable(node) &&
-    !node.name.endsWith('/read');
+  const givesResult = ({ name, type, outputs }: GraphNode): boolean =>
+    outputs.length > 0 && !name.endsWith('/read') && !/Assign|^(Apply|Placeholder|Var|Const$|Switch$|Exit$|ReadVariableOp$)/.test(type);
+  const isEnd = (node: GraphNode, id: number): boolean => !consumed.has(id) && givesResult(node) && !isMachinery(node);
   return nodes.filter(isEnd).reverse().slice(0, MAX_SUGGESTIONS);
 }
 

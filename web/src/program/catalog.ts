@@ -3,6 +3,8 @@ export interface Parameter {
   name: string;
   type: string;
   optional: boolean;
+  /** It takes all the remaining positional arguments. */
+  rest?: boolean;
 }
 
 export interface ApiEntry {
@@ -17,7 +19,7 @@ export interface ApiEntry {
 
 export type Catalog = ReadonlyMap<string, ApiEntry>;
 
-export function catalogOf(entries: readonly Partial<ApiEntry>[]): Catalog {
-  const blank = { name: '', kind: '', signature: '', params: [], returns: '', doc: '' };
-  return new Map(entries.map((entry) => [entry.name ?? '', { ...blank, ...entry }]));
+export function catalogOf(entries: readonly ApiEntry[]): Catalog {
+  const named = entries.filter(({ kind }) => !['type', 'call', 'constructor'].includes(kind));
+  return new Map(named.map((entry) => [entry.name, entry]));
 }

@@ -51,8 +51,9 @@ function search(query: string): ApiEntry[] {
 /** The selected nodes go to the tensor parameters, in order; the others start with a value that works. */
 function startingArguments(parameters: readonly Parameter[], selected: readonly number[]): NewArgument[] {
   const waiting = [...selected];
-  return parameters.map(({ name, type }) => {
-    const asList = /\[\]/.test(type) && /Tensor/.test(type);
+  return parameters.map(({ name, type, rest }) => {
+    if (rest && waiting.length > 0) return { nodes: waiting.splice(0), asList: false };
+    const asList = /^[^|]*\[\]$/.test(type) && /Tensor/.test(type);
     if (name in STARTING_TEXTS) return STARTING_TEXTS[name] ?? '';
     const takesNodes = /Tensor|Operation/.test(type) && name !== 'value';
     if (takesNodes && waiting.length > 0) return { nodes: waiting.splice(0, asList ? waiting.length : 1), asList };

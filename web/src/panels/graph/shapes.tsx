@@ -82,11 +82,11 @@ export function BoxShape({ box, frame, look, onChoose, onToggle, onPort }: BoxPr
     >
       {kind === 'folded' && <rect class="sheet" x={3} y={3} width={width} height={height} rx={8} />}
       <rect class="face" width={width} height={height} rx={kind === 'placeholder' ? BOX_HEIGHT / 2 : 8} />
-      <text class="label" x={isOpen ? 12 : middle} y={isOpen ? 20 : 18}>
+      <text class="label" x={isOpen ? 12 : middle} y={isOpen ? 20 : 17}>
         {label}
       </text>
       {!isOpen && (
-        <text class="detail" x={middle} y={32}>
+        <text class="detail" x={middle} y={30}>
           {detail}
         </text>
       )}

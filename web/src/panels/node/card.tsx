@@ -54,7 +54,7 @@ function CallFields({ cell, context, id }: { cell: Cell; context: EditContext; i
     if (cell.edit(renameNode(id, text))) cell.selection.value = [name.slice(0, name.lastIndexOf('/') + 1) + text];
   };
   const fields = call.parameters
-    .filter((parameter) => parameter.name !== 'name' && !(value && VALUE_PARAMETERS.includes(parameter.name)))
+    .filter((parameter) => parameter.name !== 'name' && !parameter.rest && parameter.type !== 'never' && !(value && VALUE_PARAMETERS.includes(parameter.name)))
     .map((parameter) => {
       const argument = call.argument(parameter.name);
       const text = argument ? context.source.textOf(argument) : '';
