@@ -42,11 +42,9 @@ export function stringIn(node: AnyNode | undefined): string | undefined {
 const keyOf = ({ key }: Property): string | undefined => (key.type === 'Identifier' ? key.name : stringIn(key));
 
 /** Takes an item out of a list, with the comma on one side of it. */
-export function removeFromList(list: readonly (AnyNode | null)[], item: AnyNode): Change {
-  const [previous, next] = [list[list.indexOf(item) - 1], list[list.indexOf(item) + 1]];
-  return next
-    ? { from: item.start, to: next.start, insert: '' }
-    : { from: previous?.end ?? item.start, to: item.end, insert: '' };
+export function removeFromList({ text }: Source, list: readonly (AnyNode | null)[], item: AnyNode): Change {
+  if (item === list.at(-1) && list.length > 1) return { from: text.lastIndexOf(',', item.start), to: item.end, insert: '' };
+  return { from: item.start, to: item.end + (/^\s*,\s*/.exec(text.slice(item.end))?.[0].length ?? 0), insert: '' };
 }
 
 /** A call in the program, read by the package's convention: positional arguments, then one object of keywords. */
@@ -156,11 +154,11 @@ export class Call {
     const [property, { keywords }] = [this.property(name), this];
     if (!property || !keywords) {
       return [
-        present === this.positional.at(-1) ? removeFromList(this.node.arguments, present) : replace(present, 'null'),
+        present === this.positional.at(-1) ? removeFromList(this.source, this.node.arguments, present) : replace(present, 'null'),
       ];
     }
     const isOnly = keywords.properties.length === 1;
-    return [isOnly ? removeFromList(this.node.arguments, keywords) : removeFromList(keywords.properties, property)];
+    return [isOnly ? removeFromList(this.source, this.node.arguments, keywords) : removeFromList(this.source, keywords.properties, property)];
   }
 }
 

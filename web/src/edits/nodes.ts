@@ -122,10 +122,10 @@ export const setValue =
 function removeUse({ source }: EditContext, expression: AnyNode): Change | undefined {
   const parent = source.parentOf(expression);
   if (parent?.type === 'ExpressionStatement') return removeStatement(source, parent);
-  if (parent?.type === 'ArrayExpression') return removeFromList(parent.elements, expression);
+  if (parent?.type === 'ArrayExpression') return removeFromList(source, parent.elements, expression);
   if (parent?.type !== 'CallExpression' || parent.callee === expression) return undefined;
   const callee = source.textOf(parent.callee);
-  if (callee === 'tf.group') return removeFromList(parent.arguments, expression);
+  if (callee === 'tf.group') return removeFromList(source, parent.arguments, expression);
   const statement = source.parentOf(parent);
   return callee === 'tf.addToCollection' && statement?.type === 'ExpressionStatement'
     ? removeStatement(source, statement)
@@ -148,7 +148,7 @@ function removeWithUses(context: EditContext, call: Call): Change[] | undefined 
     );
     const { declarations } = declaration;
     const own =
-      declarations.length > 1 ? removeFromList(declarations, declarator) : removeStatement(source, declaration);
+      declarations.length > 1 ? removeFromList(source, declarations, declarator) : removeStatement(source, declaration);
     changes = [own, ...uses.map((use) => removeUse(context, use))];
   }
   return changes.every((change) => change !== undefined) ? changes : undefined;
