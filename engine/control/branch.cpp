@@ -32,6 +32,12 @@ Output Branch::merge(Output if_true, Output if_false) {
   return wire(outer(), "Merge", {Outputs{side(false).capture(if_false), side(true).capture(if_true)}}).output();
 }
 
+Output Branch::release(Output x) {
+  const Inside inside(other_);
+  const Output stand_in = constant(Tensor(x.dtype(), {}));
+  return is_true_ ? merge(x, stand_in) : merge(stand_in, x);
+}
+
 Node& Branch::pivot() {
   if (pivot_ == nullptr)
     pivot_ = &wire(this, "Identity", {capture(predicate_)}, {}, is_true_ ? "switch_t" : "switch_f");

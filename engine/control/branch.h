@@ -19,6 +19,9 @@ class Branch : public Region {
   // In the outer region, the value from whichever side ran.
   Output merge(Output if_true, Output if_false);
 
+  // A tensor of this side, made safe to take anywhere: when the other side runs, a meaningless scalar stands in.
+  Output release(Output x);
+
   Node& pivot() override;
 
  private:

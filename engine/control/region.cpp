@@ -40,10 +40,15 @@ Output Region::capture(Output x) {
 
   const Output source = is_recalled ? x : capture_in(outer_, x);
   Output& inside = captured(source);
-  if (!inside) inside = is_recalled ? tape->recall(source, *this) : admit(source);
+  if (!inside) inside = is_recalled ? recall(source) : admit(source);
   // The source's shape may have been refined since it was first captured.
   if (inside.shape().is_compatible(source.shape())) inside.refine_shape(source.shape());
   return inside;
+}
+
+Output Region::recall(Output x) {
+  if (tape != nullptr) return tape->recall(x, *this);
+  return admit(capture_in(outer_, static_cast<Branch*>(forward)->release(x)));
 }
 
 // A gradient that only asks for the shape of a forward value gets it from the forward loop, which then need not keep

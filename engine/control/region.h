@@ -29,7 +29,7 @@ class Region : public ControlContext {
 
   friend Loop* loop_of(const Region* region) { return region == nullptr ? nullptr : region->loop_; }
 
-  // Set in the gradient of a loop: the region that this one runs backwards, and the record of that region's values.
+  // Set in a gradient: the region that this one runs backwards, and in a loop, the record of that region's values.
   Region* forward = nullptr;
   Tape* tape = nullptr;
 
@@ -47,6 +47,7 @@ class Region : public ControlContext {
   Loop* loop_;  // The innermost, which may be this one.
 
  private:
+  Output recall(Output x);
   bool move_to_forward(Node& node);
   Node* route(Node* control_input);
 

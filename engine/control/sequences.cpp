@@ -49,7 +49,7 @@ Outputs RowWriter::write(const Outputs& state, Operand index, const List& rows) 
 List RowWriter::stack(const Outputs& state) const {
   List stacked;
   for (size_t i = 0; i < arrays_.size(); ++i) {
-    const Output rows = array(i, state).gather(op("Range", {0, reader_.count(), 1}), "TensorArrayStack");
+    const Output rows = array(i, state).stack();
     if (rows.shape().has_rank()) rows.refine_shape(rows.shape().with_dim(0, reader_.known_count()));
     stacked.push_back(rows);
   }

@@ -39,12 +39,7 @@ std::string TensorArray::describe() const {
 
 TensorArray& TensorArray::with_flow(Output flow) const { return owner()->own<TensorArray>(shared_, flow); }
 
-Output TensorArray::convert_value(Operand value) const {
-  const Output converted = convert_like(value, shared_->dtype, "value");
-  require(converted.dtype() == shared_->dtype, "the TensorArray holds {}, but '{}' is {}", shared_->dtype,
-          converted.name(), converted.dtype());
-  return converted;
-}
+Output TensorArray::convert_value(Operand value) const { return convert_like(value, shared_->dtype, "value"); }
 
 void TensorArray::note_element_shape(const Shape& shape) const {
   Shape& known = shared_->element_shape;
@@ -99,7 +94,9 @@ Output TensorArray::gather(Operand indices, std::string_view name) const {
 
 Output TensorArray::stack(std::string_view name) const {
   const NameScope scope(name, "TensorArrayStack");
-  return gather(op("Range", {0, size(), 1}));
+  const Output rows = gather(op("Range", {0, size(), 1}));
+  rows.refine_shape(Shape{shared_->size}.concat(shared_->element_shape));
+  return rows;
 }
 
 Output TensorArray::concat(std::string_view name) const {

@@ -83,7 +83,8 @@ Shapes read_shape(OpContext& c) {
 }
 
 Shapes gather_shape(OpContext& c) {
-  return {c.shape(1).with_rank(1, "the indices").concat(c.attr("element_shape").as_shape())};
+  c.shape(1).with_rank(1, "the indices");
+  return {Shape{kUnknown}.concat(c.attr("element_shape").as_shape())};
 }
 
 Tensors gather(Compute& x) {

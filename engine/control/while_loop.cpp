@@ -75,6 +75,8 @@ CountedLoop::CountedLoop(Operand begin, Output end, const Outputs& initial, cons
 }
 
 Outputs CountedLoop::finish(Outputs next) {
+  // TensorFlow's loops of this kind have a second counter, and results such as 'rnn/while/Exit_3' are fetched by name.
+  current_graph().unique_name("Exit");
   const Outputs results = builder_.finish(prepended(index_ + 1, std::move(next)));
   return {results.begin() + 1, results.end()};
 }

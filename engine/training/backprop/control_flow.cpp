@@ -53,9 +53,8 @@ Region* Sweep::mirror(Region* region) {
   Branch& backward = Branch::fork(forward.predicate());
   for (const bool side : {false, true}) {
     mirrors_.emplace_back(&forward.side(side), &backward.side(side));
-    if (outer->forward == nullptr || outer->forward != region->outer()) continue;
     backward.side(side).forward = &forward.side(side);
-    backward.side(side).tape = outer->tape;
+    if (outer != caller_) backward.side(side).tape = outer->tape;
   }
   return mirror(region);
 }

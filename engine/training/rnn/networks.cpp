@@ -106,8 +106,7 @@ List run_in_loop(Args& a, const Pass& pass, const Value& inputs, Output lengths)
     const List result = advance(pass.cell, reader.read(loop.index()), before, loop.index(), lengths);
     check_same_structure(sizes, result[0], "a cell's outputSize and its output");
     state = result[1];
-    // TensorFlow's loop has one more counter, and the last state is often fetched by its name.
-    current_graph().unique_name("Exit");
+
     last = loop.finish(
         joined(writer.write({loop.state().begin(), split}, loop.index(), flatten(result[0])), all_components(state)));
   }
