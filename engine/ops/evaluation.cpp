@@ -96,7 +96,8 @@ Tensors Evaluation::run() {
   const OpDef& def = *node().op->def;
   if (def.shape != nullptr) shapes_ = def.shape(*this);
   shapes_.resize(output_count());
-  if (def.compute != nullptr) return def.compute(*this);
+  // An op that has both computes only what its lowering cannot: new strings.
+  if (def.compute != nullptr && (def.lower == nullptr || has_strings(node()))) return def.compute(*this);
   if (def.lower == nullptr) fail(ErrorKind::kUnimplemented, "Sessile can hold this op, but not run it");
   return ImmediateLowering(*this).run();
 }

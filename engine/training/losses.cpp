@@ -109,8 +109,8 @@ Value pairwise_squared_error(Args& a) {
   const Output weights = cast_argument(a["weights"]);
   const auto per_example = [&](Output x) { return reduce_sum(x, part_of(all_axes(errors), 1), true); };
   const Output count = per_example(is_counted(broadcast_weights(weights, errors)));
-  const Output squares = op("DivNoNan", {per_example(errors * errors), op("Maximum", {count - 1, 0})});
-  const Output cross = op("DivNoNan", {op("Square", {per_example(errors)}), count * (count - 1)});
+  const Output squares = safe_mean(per_example(errors * errors), op("Maximum", {count - 1, 0}));
+  const Output cross = safe_mean(op("Square", {per_example(errors)}), count * (count - 1));
   const Output loss = identity(total_of(2 * (squares - cross) * weights), "value");
   add_loss(loss, a["lossCollection"]);
   return loss;

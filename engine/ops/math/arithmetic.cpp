@@ -12,13 +12,6 @@ using enum ir::Primitive;
 // A known whole exponent up to this is cheaper as multiplications, and as accurate.
 constexpr int kLargestUnrolledPower = 4;
 
-Array concatenate_strings(Lowering& x) {
-  Tensor joined = broadcast_copy(x.value(0), x.output_dims()).clone();
-  const Tensor suffixes = broadcast_copy(x.value(1), x.output_dims());
-  for (int64_t i = 0; i < joined.size(); ++i) joined.strings()[i] += suffixes.strings()[i];
-  return ir::constant(x.flow(), joined);
-}
-
 Array divisor(Lowering& x) {
   const bool divides_integers = is_integer(x.dtype(1)) && element_count(x.output_dims()) > 0;
   if (divides_integers) x.forbid(equal(x[1], 0), x[1], "an integer is divided by zero");
@@ -130,10 +123,6 @@ Output second_extreme_gradient(const Partial& p) { return where_first(p, 0, p.dz
 constexpr Elementwise kRows[] = {
     {.signature = "AddV2(x: T, y: T) -> T; T: number",
      .value = [](Lowering& x) { return x[0] + x[1]; },
-     .dx = unchanged,
-     .dy = unchanged},
-    {.signature = "Add(x: T, y: T) -> T; T: number|string",
-     .value = [](Lowering& x) { return x.dtype(0) == kString ? concatenate_strings(x) : x[0] + x[1]; },
      .dx = unchanged,
      .dy = unchanged},
     {.signature = "Sub(x: T, y: T) -> T; T: number",
@@ -286,7 +275,21 @@ Gradients pass_to_all(Backward& b) {
   return gradients;
 }
 
+Tensors concatenate_strings(Compute& x) {
+  const Tensor joined = x.allocate();
+  for (int input = 0; input < 2; ++input) {
+    const Tensor parts = broadcast_copy(x[input], joined.dims());
+    for (int64_t i = 0; i < joined.size(); ++i) joined.strings()[i] += parts.strings()[i];
+  }
+  return {joined};
+}
+
 constexpr OpDef kOps[] = {
+    {.signature = "Add(x: T, y: T) -> T; T: number|string",
+     .shape = broadcast_shape,
+     .lower = add_all,
+     .compute = concatenate_strings,
+     .gradient = [](Backward& b) -> Gradients { return {unbroadcast(b.dy(), b.x(0)), unbroadcast(b.dy(), b.x(1))}; }},
     {.signature = "AddN(inputs: N*T) -> T; T: number",
      .shape = common_shape,
      .lower = add_all,

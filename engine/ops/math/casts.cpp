@@ -50,6 +50,9 @@ Arrays lower_cast(Lowering& x) {
   const DType to = x.output_dtype();
   const auto is_castable = [](DType dtype) { return is_number(dtype) || dtype == kBool; };
   if (from == to) return {x[0]};
+  if (x.attr("Truncate").as_bool() && real_dtype(from) == kFloat64 && real_dtype(to) == kFloat32) {
+    fail(ErrorKind::kUnimplemented, "Sessile rounds to the nearest float32, and cannot honour Truncate");
+  }
   if (!is_castable(from) || !is_castable(to)) {
     fail(ErrorKind::kUnimplemented, "cannot cast {} to {}; for text, use asString or stringToNumber", from, to);
   }

@@ -253,6 +253,8 @@ Value einsum_of_many(Args& a) {
   const NameScope scope(a.name(), "einsum");
   const Outputs operands = convert_all(a["inputs"].as_list());
   const Equation equation = Equation::parse(a["equation"].as_string(), operands.size());
+  require(distinct(equation.output) == equation.output, "the result of '{}' has a label twice",
+          a["equation"].as_string());
   if (operands.size() == 1) return einsum(operands, equation.inputs, equation.output);
   Output product = operands[0];
   std::string labels = equation.inputs[0];

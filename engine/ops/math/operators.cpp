@@ -1,5 +1,6 @@
 // The arithmetic functions that choose an op by dtype, and the methods that stand for Python's operators.
 #include "ops/build.h"
+#include "ops/indexed_slices.h"
 
 namespace sessile {
 namespace {
@@ -16,7 +17,8 @@ Output add(const Value& x, const Value& y, std::string_view name) {
 // Integers become the narrowest float that holds them all.
 Output true_divide(const Value& x, const Value& y, std::string_view name) {
   const DType dtype = common_dtype(x, y);
-  if (!is_integer(dtype)) return op("RealDiv", {x, y}, {}, name);
+  const bool is_mismatched = own_dtype(y) != kInvalid && own_dtype(y) != dtype;  // The op refuses it.
+  if (!is_integer(dtype) || is_mismatched) return op("RealDiv", {x, y}, {}, name);
   const NameScope scope(name);
   const Outputs operands = convert_all({x, y});
   const DType quotient = element_bytes(dtype) <= 2 ? kFloat32 : kFloat64;
@@ -44,9 +46,12 @@ Value accumulate_n(Args& a) {
 }
 
 Value scalar_mul(Args& a) {
-  const Outputs operands = convert_all({a["x"], a["scalar"]});
-  require(operands[1].shape().rank() == 0, "scalar must have no axes, but its shape is {}", operands[1].shape());
-  return op("Mul", {operands[1], operands[0]}, {}, a.name());
+  Gradient x = to_gradient(a["x"]);
+  require(static_cast<bool>(x), "x must be a tensor or an IndexedSlices, but is null");
+  const Output scalar = convert(a["scalar"], x.values.dtype(), "scalar");
+  require(scalar.shape().rank() == 0, "scalar must have no axes, but its shape is {}", scalar.shape());
+  x.values = op("Mul", {scalar, x.values}, {}, a.name());
+  return to_value(x);
 }
 
 Value polyval(Args& a) {
@@ -85,7 +90,7 @@ constexpr ApiDef kApi[] = {
     {"addN|math.addN(inputs: TensorLike[], name?)", "The sum of tensors of one shape.", add_n},
     {"accumulateN|math.accumulateN(inputs: TensorLike[], shape?: ShapeLike, tensorDtype?: DTypeLike, name?)",
      "As addN, checking the shape and dtype.", accumulate_n},
-    {"scalarMul|math.scalarMul(scalar, x, name?)", "A scalar times a tensor.", scalar_mul},
+    {"scalarMul|math.scalarMul(scalar, x: TensorLike | IndexedSlices, name?)", "A scalar times a tensor.", scalar_mul},
     {"math.polyval(coeffs: TensorLike[], x, name?)", "A polynomial at x, its highest coefficient first.", polyval},
 
     {"TensorBase#add(y)", "Python's x + y.", [](Args& a) -> Value { return add(a.self(), a["y"], "add"); }},

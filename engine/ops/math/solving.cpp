@@ -94,6 +94,12 @@ Tensors factor_lu(Compute& /*x*/, const Tensors& matrices) {
   return {lu.packed, Tensor::of_ints(lu.rows)};
 }
 
+// The determinant's logarithm has the magnitude's as its real part, and the sign's angle as its imaginary part.
+Gradients log_determinant_gradient(Backward& b) {
+  const Output turn = b.dy(0) * conj(b.y(0));
+  return scaled_inverse(b, 0.5 * (b.dy(1) + conj(b.dy(1)) + turn - conj(turn)));
+}
+
 constexpr OpDef kOps[] = {
     {.signature = "MatrixInverse(input: T) -> T; adjoint = false, T: inexact",
      .api = "matrixInverse|linalg.inv(input, adjoint = false, name?)",
@@ -112,7 +118,7 @@ constexpr OpDef kOps[] = {
      .doc = "The sign of each determinant, and the logarithm of its magnitude.",
      .shape = one_for_each_square,
      .compute = determinants,
-     .gradient = [](Backward& b) { return scaled_inverse(b, b.dy(1)); }},
+     .gradient = log_determinant_gradient},
     {.signature = "MatrixSolve(matrix: T, rhs: T) -> T; adjoint = false, T: inexact",
      .api = "matrixSolve|linalg.solve(matrix, rhs, adjoint = false, name?)",
      .doc = "The x for which matrix @ x = rhs.",

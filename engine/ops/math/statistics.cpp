@@ -37,7 +37,7 @@ Value logsumexp(Args& a) {
   const Output shift = op("StopGradient", {select(op("IsFinite", {peak}), peak, 0)});
   const Output logarithm = op("Log", {reduction.apply("Sum", op("Exp", {x - shift}))});
   // The shift has one element along each reduced axis, so its maximum only drops them.
-  return op("AddV2", {logarithm, reduction.apply("Max", shift)}, {}, "Add");
+  return op("AddV2", {logarithm, reduction.apply("Max", shift)}, {}, scope.prefix());
 }
 
 Output variance(Args& a) {

@@ -79,7 +79,7 @@ Value uniform(Args& a) {
   const Value high = a.has("maxval") ? a["maxval"] : Value(1);
   const Output unit = standard("RandomUniform", a["shape"], dtype, a["seed"]);
   if (is_number_equal_to(a["minval"], 0)) {
-    return is_number_equal_to(high, 1) ? unit : unit * convert(high, dtype, "max");
+    return is_number_equal_to(high, 1) ? unit : op("Mul", {unit, convert(high, dtype, "max")});
   }
   const Output low = convert(a["minval"], dtype, "min");
   return op("AddV2", {unit * (convert(high, dtype, "max") - low), low}, {}, scope.prefix());

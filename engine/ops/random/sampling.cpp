@@ -1,5 +1,6 @@
 // Draws that take a varying count of random words, and so are made one by one on the host.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -39,7 +40,7 @@ Tensors draw_classes(Compute& x) {
   const int64_t classes = logits.dim(1);
   const int64_t count = samples.dim(1);
   require(classes > 0, "the logits {} have no class to choose", logits.dims());
-  const int64_t per_row = blocks_for_words(count) * kWordsPerBlock * (x.dtype(0) == kFloat64 ? 2 : 1);
+  const int64_t per_row = blocks_for_words(count) * kWordsPerBlock * 2;  // A float64 takes two words.
   cpu::Sampler sampler(reserve_blocks(x, samples.dim(0) * per_row * kBlocksPerNumber));
   for (int64_t row = 0; row < samples.dim(0); ++row) {
     const std::vector<double> totals = cumulative_weights({logits.data<double>() + row * classes, size_t(classes)});
@@ -68,29 +69,26 @@ Tensors shuffle_rows(Compute& x) {
 // The numbers for one sample. As in TensorFlow, each kind is made a block at a time and handed out from the back.
 class Draws {
  public:
-  Draws(cpu::Philox philox, DType dtype) : philox_(philox), dtype_(dtype) {}
+  explicit Draws(cpu::Philox philox) : philox_(philox) {}
 
   double uniform() {
-    if (uniforms_.empty()) {
+    if (uniforms_.left == 0) {
       cpu::Sampler block = next_block();
-      for (int i = 0; i < (dtype_ == kFloat32 ? 4 : 2); ++i) uniforms_.push_back(block.uniform(dtype_));
+      uniforms_ = {{block.uniform(kFloat64), block.uniform(kFloat64)}, 2};
     }
-    return take(uniforms_);
+    return uniforms_.numbers[--uniforms_.left];
   }
 
   double normal() {
-    if (normals_.empty()) {
-      for (const double number : next_block().normal_pair(dtype_)) normals_.push_back(number);
-    }
-    return take(normals_);
+    if (normals_.left == 0) normals_ = {next_block().normal_pair(kFloat64), 2};
+    return normals_.numbers[--normals_.left];
   }
 
  private:
-  static double take(std::vector<double>& numbers) {
-    const double last = numbers.back();
-    numbers.pop_back();
-    return last;
-  }
+  struct Pair {
+    std::array<double, 2> numbers{};
+    int left = 0;
+  };
 
   cpu::Sampler next_block() {
     const cpu::Sampler block(philox_);
@@ -99,9 +97,8 @@ class Draws {
   }
 
   cpu::Philox philox_;
-  DType dtype_;
-  std::vector<double> uniforms_;
-  std::vector<double> normals_;
+  Pair uniforms_;
+  Pair normals_;
 };
 
 // Marsaglia and Tsang, "A simple method for generating gamma variables" (2000).
@@ -144,22 +141,18 @@ double draw_poisson(Draws& draws, double rate) {
 Shapes shape_for_each_parameter(OpContext& c) { return {given_shape(c)[0].concat(c.shape(1))}; }
 
 // Each sample has a stretch of the stream to itself, and those of one parameter are neighbours.
-Tensors draw_for_each_parameter(Compute& x, DType precision, double (*draw)(Draws&, double)) {
+Tensors draw_for_each_parameter(Compute& x, double (*draw)(Draws&, double)) {
   const Tensor samples = x.allocate();
   if (samples.size() == 0) return {samples};
   const int64_t parameters = x[1].size();
   const int64_t count = samples.size() / parameters;
   cpu::Philox philox = reserve_blocks(x, samples.size() * kBlocksPerNumber);
   for (int64_t i = 0; i < samples.size(); ++i) {
-    Draws draws(philox, precision);
+    Draws draws(philox);
     philox.skip(kBlocksPerNumber);
     samples.set(i % count * parameters + i / count, draw(draws, x[1].number(i / count)));
   }
   return {samples};
-}
-
-Tensors draw_poissons(Compute& x) {
-  return draw_for_each_parameter(x, x.dtype(1) == kFloat32 ? kFloat32 : kFloat64, draw_poisson);
 }
 
 Gradients gamma_gradient(Backward& b) {
@@ -181,14 +174,14 @@ constexpr OpDef kOps[] = {
     {.signature = "RandomGamma(shape: S, alpha: T) -> T; " SESSILE_SEEDS ", S: index, T: floating",
      .stateful = true,
      .shape = shape_for_each_parameter,
-     .compute = [](Compute& x) { return draw_for_each_parameter(x, kFloat64, draw_gamma); },
+     .compute = [](Compute& x) { return draw_for_each_parameter(x, draw_gamma); },
      .gradient = gamma_gradient},
     {.signature =
          "RandomPoissonV2(shape: S, rate: R) -> dtype; " SESSILE_SEEDS ", S: index, R: floating|index = float64, "
          "dtype: floating|index = int64",
      .stateful = true,
      .shape = shape_for_each_parameter,
-     .compute = draw_poissons},
+     .compute = [](Compute& x) { return draw_for_each_parameter(x, draw_poisson); }},
 };
 const OpTable kRegistered(kOps);
 
