@@ -17,11 +17,15 @@ async function memory() {
   return { engine: tf.memory().usedBytes, script: process.memoryUsage().heapUsed };
 }
 
-/** Runs `step` to warm up, and then `count` times more, which must leave less than a leak of a few bytes a step would. */
-async function expectFlat(count, step, warmUp = count / 10) {
+/** Runs `step` to warm up, and then `count` times more, which must leave next to nothing behind. */
+async function expectFlat(count, step, warmUp = count / 4) {
   for (let i = 0; i < warmUp; i++) step(i);
   const before = await memory();
-  for (let i = 0; i < count; i++) step(warmUp + i);
+  for (let i = 0; i < count; i++) {
+    // The engine's tables stay as large as they ever were, so no more is dropped at once than in the warm-up.
+    if (i % (count / 4) === 0) await collect();
+    step(warmUp + i);
+  }
   const after = await memory();
   expect(after.engine - before.engine).toBeLessThan(32_000);
   expect(after.script - before.script).toBeLessThan(1_500_000);

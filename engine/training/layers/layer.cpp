@@ -38,8 +38,7 @@ std::string Layer::name() {
   if (settings_["name"].is_string()) return settings_["name"].as_string();
   if (!is_subclassed) return std::string(kind_.scope_name);
 
-  // A function that is asked for as a member comes bound, which puts "bound " before its name.
-  const std::string text(split(Value(this).member("constructor").member("name").as_string(), ' ').back());
+  const std::string text = Value(this).member("constructor").member("name").as_string();
   // A capital starts a word after a small letter, or before one: MyGRUCell is my_gru_cell.
   const auto is_small = [&text](size_t i) { return i < text.size() && text[i] >= 'a' && text[i] <= 'z'; };
   std::string words;

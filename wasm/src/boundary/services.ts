@@ -26,6 +26,7 @@ function member(target: Record<string, unknown>, name: string): unknown {
   const found = target[name];
   if (typeof found !== 'function' || handleOf(found)) return found;
   const bound = (found as Callback).bind(target);
+  hide(bound, 'name', found.name);
   if ('apiPath' in found) hide(bound, 'apiPath', found.apiPath);
   return bound;
 }
