@@ -11,10 +11,13 @@ namespace {
 class Template : public Object {
  public:
   explicit Template(const Args& a)
-      : name_(a["name"]), function_(a["func"]), unique_name_(a["uniqueName"]), getter_(a["customGetter"]) {
+      : name_(a["name"]),
+        function_(a["func"]),
+        unique_name_(a.either("uniqueName", "uniqueName_")),
+        getter_(a.either("customGetter", "customGetter_")) {
     require(name_.is_string(), "a template needs a name, but it was given {}", name_);
     if (!function_.is_callable()) function_.mismatch("a function");
-    if (a["createScopeNow"].as_bool()) {
+    if (a.either("createScopeNow", "createScopeNow_").as_bool()) {
       const VariableScopeBlock block(unique_name_, name_, {{"customGetter", getter_}, {"auxiliaryNameScope", false}});
       scope_ = block.scope();
     }
@@ -80,8 +83,10 @@ Value scope_prefix(Args& a) {
 }
 
 constexpr ApiDef kApi[] = {
+    // TensorFlow's keywords end in an underscore, and both spellings work.
     {"makeTemplate(name: string | null, func: Fn, createScopeNow = false, uniqueName?: string, "
-     "customGetter?: CustomGetter): Template",
+     "customGetter?: CustomGetter, createScopeNow_?: boolean, uniqueName_?: string, customGetter_?: CustomGetter): "
+     "Template",
      "Wraps a function so that its first call makes its variables and later calls share them.",
      [](Args& a) -> Value { return std::make_shared<Template>(a); }},
     {"class Template", "A function that shares its variables between calls."},

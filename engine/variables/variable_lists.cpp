@@ -64,7 +64,8 @@ Value assert_initialized(Args& a) {
     const Colocation beside(handle.node);
     const Output value =
         handle.is_reference() ? handle : op("ReadVariableOp", {handle}, {{"dtype", value_dtype(handle)}});
-    ranks.push_back(op("Rank", {value}));
+    // A rank alone is known without a read.
+    ranks.push_back(after({reshape(value, {-1}).node}, op("Rank", {value})));
   }
   if (ranks.empty()) return {};
   return ranks.size() == 1 ? ranks[0] : op("Pack", {ranks}, {}, "stack");

@@ -149,7 +149,7 @@ constexpr ApiDef kApi[] = {
      [](Args& a) -> Value { return self(a).collection(keys::kLocalVariables); }},
     {"VariableScope#trainableVariables(): Variable[]", "The trainable variables under this scope.",
      [](Args& a) -> Value { return self(a).collection(keys::kTrainableVariables); }},
-    {"VariableScope#getVariable(...args: unknown[]): Variable",
+    {"VariableScope#getVariable(...args: Structure<unknown>[]): Variable",
      "As `tf.getVariable` in this scope, with `reuse` after `regularizer`; a leading null is skipped.",
      get_from_scope_with_store},
     {"internal VariableScope#getVariableWithoutStore(name, shape?, dtype?, initializer?, regularizer?, reuse?, "
