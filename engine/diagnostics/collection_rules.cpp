@@ -29,6 +29,7 @@ struct FilterOutcome {
     const std::string& scope = use.scope.as_string();
     if (scope.empty() || scope.find_first_of("\\^$*+?()[]{}|") != std::string::npos) return;
     for (Node* node : nodes_in(graph, use.key)) {
+      if (node->id >= use.node_count) continue;
       const size_t inside = node->name.find("/" + scope);
       if (is_within(node->name, scope)) {
         meant.push_back(node);
