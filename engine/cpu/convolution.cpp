@@ -145,55 +145,75 @@ class Sweep {
   Scratch scratch_;
 };
 
-class ImagePass final : public Step {
+class SweepPass final : public Step {
  public:
-  explicit ImagePass(const ir::Kernel& kernel) : kernel_(kernel), convolution_(std::get<ir::Convolution>(kernel.work)) {
-    const auto& [pass, window, in_channels, out_channels, groups] = convolution_;
-    const bool is_forward = pass == Pass::kForward;
-    image_size_ = is_forward ? output_pixels(window) * out_channels : input_pixels(window) * in_channels;
-    if (is_depthwise(convolution_)) return;
+  explicit SweepPass(const ir::Kernel& kernel) : result_(kernel.outputs[0]) {
+    const auto& [pass, window, in_channels, out_channels, groups] = std::get<ir::Convolution>(kernel.work);
+    if (pass == Pass::kForward) {
+      sweeps_.push_back(std::make_unique<Sweep>(kernel, Phase{window.rows}, Phase{window.columns}));
+      return;
+    }
     int64_t reached = 0;
-    for (const Phase& down : is_forward ? std::vector{Phase{window.rows}} : gradient_phases(window.rows)) {
-      for (const Phase& across : is_forward ? std::vector{Phase{window.columns}} : gradient_phases(window.columns)) {
+    for (const Phase& down : gradient_phases(window.rows)) {
+      for (const Phase& across : gradient_phases(window.columns)) {
         sweeps_.push_back(std::make_unique<Sweep>(kernel, down, across));
         reached += down.axis.output * across.axis.output;
       }
     }
-    has_gaps_ = !is_forward && reached < input_pixels(window);
+    if (reached == input_pixels(window)) return;
+    cleared_bytes_ = window.batch * input_pixels(window) * in_channels * element_bytes(result_.dtype);
   }
 
   void run(Buffers buffers) override {
-    std::byte* result = address_of(kernel_.outputs[0], buffers);
-    const size_t image_bytes = image_size_ * element_bytes(kernel_.outputs[0].dtype);
-    if (has_gaps_) std::memset(result, 0, convolution_.window.batch * image_bytes);
+    std::memset(address_of(result_, buffers), 0, cleared_bytes_);
     for (const auto& sweep : sweeps_) sweep->run(buffers, epilogue_);
-    if (!is_depthwise(convolution_)) return;
-    for_each_task(convolution_.window.batch, is_worth_sharing(cycles_of(convolution_)),
-                  [&](uint32_t image, int thread) {
-                    std::memset(result + image * image_bytes, 0, image_bytes);
-                    accumulate_depthwise(kernel_, buffers, image, result);
-                    if (epilogue_)
-                      epilogue_->run_range(buffers, image * image_size_, (image + 1) * image_size_, thread);
-                  });
   }
 
   // With several phases, no stretch of the result is finished until the last.
-  Epilogue** epilogue_slot() override { return sweeps_.size() <= 1 && !has_gaps_ ? &epilogue_ : nullptr; }
+  Epilogue** epilogue_slot() override { return sweeps_.size() == 1 && cleared_bytes_ == 0 ? &epilogue_ : nullptr; }
+
+ private:
+  const ir::Access& result_;
+  std::vector<std::unique_ptr<Sweep>> sweeps_;
+  size_t cleared_bytes_ = 0;  // All of the result, if the sweeps leave gaps.
+  Epilogue* epilogue_ = nullptr;
+};
+
+// A task is a row of the result, or for the gradient a whole image, since windows overlap.
+class DepthwisePass final : public Step {
+ public:
+  explicit DepthwisePass(const ir::Kernel& kernel) : kernel_(kernel) {}
+
+  void run(Buffers buffers) override {
+    const auto& convolution = std::get<ir::Convolution>(kernel_.work);
+    const ir::Window& window = convolution.window;
+    const bool is_forward = convolution.pass == Pass::kForward;
+    const int64_t rows = is_forward ? 1 : window.rows.output;
+    const uint32_t size = (is_forward ? window.columns.output : input_pixels(window)) * convolution.groups;
+    const size_t bytes = size * element_bytes(kernel_.outputs[0].dtype);
+    std::byte* result = address_of(kernel_.outputs[0], buffers);
+    const uint32_t tasks = window.batch * window.rows.output / rows;
+    for_each_task(tasks, is_worth_sharing(cycles_of(convolution)), [&](uint32_t task, int thread) {
+      if (!is_forward) std::memset(result + task * bytes, 0, bytes);
+      convolve_depthwise(kernel_, buffers, task * rows, rows, result);
+      if (epilogue_) epilogue_->run_range(buffers, task * size, (task + 1) * size, thread);
+    });
+  }
+
+  Epilogue** epilogue_slot() override { return &epilogue_; }
 
  private:
   const ir::Kernel& kernel_;
-  const ir::Convolution& convolution_;
-  uint32_t image_size_;  // Of the result.
-  std::vector<std::unique_ptr<Sweep>> sweeps_;
-  bool has_gaps_ = false;
   Epilogue* epilogue_ = nullptr;
 };
 
 }  // namespace
 
 std::unique_ptr<Step> prepare_convolution(const ir::Kernel& kernel) {
-  if (std::get<ir::Convolution>(kernel.work).pass == Pass::kFilterGradient) return prepare_filter_gradient(kernel);
-  return std::make_unique<ImagePass>(kernel);
+  const auto& convolution = std::get<ir::Convolution>(kernel.work);
+  if (convolution.pass == Pass::kFilterGradient) return prepare_filter_gradient(kernel);
+  if (is_depthwise(convolution)) return std::make_unique<DepthwisePass>(kernel);
+  return std::make_unique<SweepPass>(kernel);
 }
 
 }  // namespace sessile::cpu

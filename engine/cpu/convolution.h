@@ -14,8 +14,8 @@ inline bool is_depthwise(const ir::Convolution& convolution) {
          convolution.groups == convolution.out_channels;
 }
 
-// Adds what one image of the batch gives to `result`.
-void accumulate_depthwise(const ir::Kernel& kernel, Buffers buffers, int64_t image, std::byte* result);
+// Over some rows of windows, numbered across the batch. The two gradients add to what `result` holds.
+void convolve_depthwise(const ir::Kernel& kernel, Buffers buffers, int64_t first_row, int64_t rows, std::byte* result);
 
 inline int64_t filter_size(const ir::Convolution& convolution) {
   return tap_count(convolution.window) * convolution.in_channels / convolution.groups * convolution.out_channels;

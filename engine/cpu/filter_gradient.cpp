@@ -45,7 +45,7 @@ class FilterGradient final : public Step {
       panel_bytes_ = packed_bytes(bands.most_pixels(), columns_, dtype_);
       bytes_per_thread = panel_bytes_ + bands.copy_bytes();
     }
-    pieces_ = bands_ ? bands_->count() : window.batch;
+    pieces_ = bands_ ? bands_->count() : window.batch * window.rows.output;
     parts_ = std::clamp<int64_t>(kPartsBytes / filter_bytes_, 1, std::min(kMaxParts, pieces_));
     scratch_ = Scratch((parts_ - 1) * filter_bytes_, bytes_per_thread);
   }
@@ -61,7 +61,7 @@ class FilterGradient final : public Step {
       if (!bands_) std::memset(part_at(part), 0, filter_bytes_);
       for (int64_t piece = first; piece < (part + 1) * pieces_ / parts_; ++piece) {
         bands_ ? run_band(buffers, bands_->band(piece), task % blocks_, part_at(part), piece > first, thread)
-               : accumulate_depthwise(kernel_, buffers, piece, part_at(part));
+               : convolve_depthwise(kernel_, buffers, piece, 1, part_at(part));
       }
     });
     for (int64_t part = 1; part < parts_; ++part) add_to(dtype_, result, part_at(part), filter_size(convolution_));
@@ -94,7 +94,7 @@ class FilterGradient final : public Step {
   const ir::Convolution& convolution_;
   DType dtype_;
   int64_t filter_bytes_;
-  int64_t pieces_;  // Bands, or images if it is depthwise.
+  int64_t pieces_;  // Bands, or rows of windows if it is depthwise.
   int64_t parts_;
   Scratch scratch_;
 

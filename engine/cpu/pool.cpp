@@ -1,4 +1,4 @@
-// The Pool kernel, a vector of channels at a time.
+// The Pool kernel, a few vectors of channels at a time.
 #include <limits>
 
 #include "cpu/step.h"
@@ -21,53 +21,72 @@ class Pooling {
         last_(address_of<T>(kernel.inputs.back(), buffers)),
         result_(address_of<T>(kernel.outputs[0], buffers)) {}
 
-  void run(int64_t image) const {
-    if (pool_.pass == Pass::kMaxGradient || pool_.pass == Pass::kAverageGradient) {
-      const size_t size = input_pixels(pool_.window) * channels_;
-      std::fill_n(result_ + image * size, size, 0);
-    }
-    for_each_patch(pool_.window, image, [this](const Patch& patch) {
-      for (size_t channel = 0; channel < channels_; channel += kLanes<T>) pool_window(patch, channel);
+  void run() const {
+    const ir::Window& window = pool_.window;
+    const double cycles = static_cast<double>(window.batch * output_pixels(window) * channels_) * tap_count(window) / 2;
+    // Windows may overlap, so a gradient takes a whole image in each task.
+    const bool is_gradient = pool_.pass == Pass::kMaxGradient || pool_.pass == Pass::kAverageGradient;
+    const int64_t rows = is_gradient ? window.rows.output : 1;
+    for_each_task(window.batch * window.rows.output / rows, is_worth_sharing(cycles), [&](uint32_t task, int) {
+      const size_t image_size = input_pixels(window) * channels_;
+      if (is_gradient) std::fill_n(result_ + task * image_size, image_size, 0);
+      for_each_patch(window, task * rows, rows, [this](const Patch& patch) {
+        for_each_block<T>(channels_, [&](auto block) { pool_window(patch, block); });
+      });
     });
   }
 
  private:
   using Mask = decltype(Vector<T>{} < Vector<T>{});
 
-  void pool_window(const Patch& patch, size_t channel) const {
-    const auto read = [&](const T* tensor, size_t pixel) { return load_vector(tensor + pixel * channels_ + channel); };
-    const auto write = [&](size_t pixel, Vector<T> value) {
-      store_vector(result_ + pixel * channels_ + channel, value, channels_ - channel);
+  template <int kVectors>
+  void pool_window(const Patch& patch, Block<T, kVectors> block) const {
+    // Calls `visit(pixel, i)` for each vector of each pixel in the window.
+    const auto scan = [&](auto visit) {
+      patch.for_each_tap([&](size_t pixel, size_t) { block.for_each([&](int i) { visit(pixel, i); }); });
+    };
+    const auto add_to_result = [&](size_t pixel, int i, Vector<T> term) {
+      block.store(result_, pixel, i, block.load(result_, pixel, i) + term);
     };
     const auto area = static_cast<T>(patch.rows * patch.columns);
-    Vector<T> value{};
-    if (pool_.pass == Pass::kAverage) {
-      patch.for_each_tap([&](size_t pixel, size_t) { value += read(first_, pixel); });
-      return write(patch.output, value / area);
-    }
+    Vector<T> values[kVectors] = {};
+
     if (pool_.pass == Pass::kAverageGradient) {
-      value = read(first_, patch.output) / area;
-      return patch.for_each_tap([&](size_t pixel, size_t) { write(pixel, read(result_, pixel) + value); });
+      block.for_each([&](int i) { values[i] = block.load(first_, patch.output, i) / area; });
+      return scan([&](size_t pixel, int i) { add_to_result(pixel, i, values[i]); });
+    }
+    if (pool_.pass == Pass::kAverage) {
+      scan([&](size_t pixel, int i) { values[i] += block.load(first_, pixel, i); });
+      return block.for_each([&](int i) { block.store(result_, patch.output, i, values[i] / area); });
     }
 
-    Vector<T> best = splat(area > 0 ? -std::numeric_limits<T>::infinity() : std::numeric_limits<T>::lowest());
-    Mask winner = Mask{} + static_cast<int32_t>(patch.first_tap);
-    patch.for_each_tap([&](size_t pixel, size_t tap) {
-      const Vector<T> candidate = read(first_, pixel);
-      const Mask wins = ~(candidate <= best) & (best == best);  // The first NaN wins for good.
-      best = wins ? candidate : best;
-      winner = wins ? Mask{} + static_cast<int32_t>(tap) : winner;
+    // The maximum passes over NaN, which a mask of all ones then restores.
+    const T least = area > 0 ? -std::numeric_limits<T>::infinity() : std::numeric_limits<T>::lowest();
+    Mask has_nan[kVectors] = {};
+    block.for_each([&](int i) { values[i] = splat(least); });
+    scan([&](size_t pixel, int i) {
+      const Vector<T> x = block.load(first_, pixel, i);
+      values[i] = values[i] < x ? x : values[i];
+      has_nan[i] |= x != x;
     });
-    if (pool_.pass == Pass::kMax) return write(patch.output, best);
-    if (pool_.pass == Pass::kAtMax) {
-      patch.for_each_tap(
-          [&](size_t pixel, size_t tap) { value = winner == static_cast<int32_t>(tap) ? read(last_, pixel) : value; });
-      return write(patch.output, value);
+    if (pool_.pass == Pass::kMax) {
+      return block.for_each(
+          [&](int i) { block.store(result_, patch.output, i, Vector<T>(Mask(values[i]) | has_nan[i])); });
     }
-    value = read(last_, patch.output);
-    patch.for_each_tap([&](size_t pixel, size_t tap) {
-      write(pixel, read(result_, pixel) + (winner == static_cast<int32_t>(tap) ? value : Vector<T>{}));
-    });
+
+    // The first element that is not below the maximum takes all that is on offer.
+    const bool is_gradient = pool_.pass == Pass::kMaxGradient;
+    Mask on_offer[kVectors];
+    block.for_each([&](int i) { on_offer[i] = is_gradient ? Mask(block.load(last_, patch.output, i)) : ~Mask{}; });
+    const auto take = [&](size_t pixel, int i) {
+      const Mask offered = on_offer[i];
+      on_offer[i] &= block.load(first_, pixel, i) < values[i];
+      return offered ^ on_offer[i];
+    };
+    if (is_gradient) return scan([&](size_t pixel, int i) { add_to_result(pixel, i, Vector<T>(take(pixel, i))); });
+    Mask chosen[kVectors] = {};
+    scan([&](size_t pixel, int i) { chosen[i] |= take(pixel, i) & Mask(block.load(last_, pixel, i)); });
+    block.for_each([&](int i) { block.store(result_, patch.output, i, Vector<T>(chosen[i])); });
   }
 
   const ir::Pool& pool_;
@@ -77,18 +96,11 @@ class Pooling {
   T* result_;
 };
 
-template <typename T>
-void pool_as(const ir::Kernel& kernel, Buffers buffers) {
-  const Pooling<T> pooling(kernel, buffers);
-  const auto& [pass, window, channels] = std::get<ir::Pool>(kernel.work);
-  const double cycles = static_cast<double>(window.batch * output_pixels(window) * channels) * tap_count(window);
-  for_each_task(window.batch, is_worth_sharing(cycles), [&](uint32_t image, int) { pooling.run(image); });
-}
-
 }  // namespace
 
 void pool(const ir::Kernel& kernel, Buffers buffers) {
-  (kernel.outputs[0].dtype == kFloat32 ? pool_as<float> : pool_as<double>)(kernel, buffers);
+  if (kernel.outputs[0].dtype == kFloat32) return Pooling<float>(kernel, buffers).run();
+  Pooling<double>(kernel, buffers).run();
 }
 
 }  // namespace sessile::cpu

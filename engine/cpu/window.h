@@ -35,7 +35,9 @@ struct Patch {
   // Calls `visit(pixel, tap)`.
   template <typename Visitor>
   void for_each_tap(Visitor visit) const {
+#pragma nounroll
     for (size_t row = 0; row < rows; ++row) {
+#pragma nounroll
       for (size_t column = 0; column < columns; ++column) {
         visit(first + row * row_step + column * column_step, first_tap + row * taps_per_row + column);
       }
@@ -43,23 +45,23 @@ struct Patch {
   }
 };
 
-// Calls `visit(patch)` for each window of one image of the batch.
+// Calls `visit(patch)` for each window in some rows of the result, which are numbered across the batch.
 template <typename Visitor>
-void for_each_patch(const ir::Window& window, int64_t image, Visitor visit) {
+void for_each_patch(const ir::Window& window, int64_t first_row, int64_t row_count, Visitor visit) {
   const auto& [batch, rows, columns] = window;
   Patch patch{};
-  patch.output = image * rows.output * columns.output;
+  patch.output = first_row * columns.output;
   patch.row_step = rows.dilation * columns.input;
   patch.column_step = columns.dilation;
   patch.taps_per_row = columns.size;
-  for (int64_t y = 0; y < rows.output; ++y) {
-    const Taps down(rows, y);
-    const int64_t first_row = image * rows.input + down.origin + down.begin * rows.dilation;
+  for (int64_t row = first_row; row < first_row + row_count; ++row) {
+    const Taps down(rows, row % rows.output);
+    const int64_t top = row / rows.output * rows.input + down.origin + down.begin * rows.dilation;
     patch.rows = down.count();
     for (int64_t x = 0; x < columns.output; ++x, ++patch.output) {
       const Taps across(columns, x);
       patch.columns = across.count();
-      patch.first = first_row * columns.input + across.origin + across.begin * columns.dilation;
+      patch.first = top * columns.input + across.origin + across.begin * columns.dilation;
       patch.first_tap = down.begin * columns.size + across.begin;
       visit(patch);
     }

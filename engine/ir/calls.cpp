@@ -101,6 +101,7 @@ Dims all_axes(int rank) {
 Array matmul(Array a, Array b) {
   const Shape batch = broadcast(Shape(a.dims()).slice(0, -2), Shape(b.dims()).slice(0, -2));
   const Dims dims = batch.concat({a.dim(-2), b.dim(-1)}).dims();
+  if (a.dim(-1) == 1) return a * b;  // An outer product, which can fuse.
   MatMul product{.batch = batch.size(), .m = a.dim(-2), .n = b.dim(-1), .k = a.dim(-1)};
   // A batch of matrices times one matrix is one taller product.
   if (element_count(b.dims(), 0, b.rank() - 2) == 1) {

@@ -96,9 +96,9 @@ TEST(Convolution, AllThreePassesMatchNaiveLoops) {
     const int64_t most = is_deep ? 2 : 6;
     const ir::Window window{dice.between(1, 3), random_axis(dice, is_large ? 21 : dice.between(1, most), true),
                             random_axis(dice, is_large ? 37 : dice.between(1, most), true)};
-    const int64_t groups = is_large || is_deep ? 1 : dice.pick({1, 1, 2, 5});
-    const int64_t inner = is_deep ? 32 : (groups == 5 ? 1 : dice.between(1, is_large ? 2 : 5));
-    const int64_t outer = is_deep ? 70 : (groups == 5 ? dice.pick({1, 1, 2}) : dice.between(1, is_large ? 2 : 10));
+    const int64_t groups = is_large || is_deep ? 1 : dice.pick({1, 1, 1, 2, 2, 5, 19});
+    const int64_t inner = is_deep ? 32 : (groups >= 5 ? 1 : dice.between(1, is_large ? 2 : 5));
+    const int64_t outer = is_deep ? 70 : (groups >= 5 ? dice.pick({1, 1, 2}) : dice.between(1, is_large ? 2 : 10));
     const int64_t in = groups * inner;
     const int64_t out = groups * outer;
     const Tensor x = dice.whole_numbers(dtype, pixels_in(window) * in);
@@ -138,7 +138,7 @@ TEST(Pool, EveryPassMatchesNaiveLoops) {
     const DType dtype = dice.pick({kFloat32, kFloat64});
     const ir::Window window{2, random_axis(dice, dice.between(1, 6), false),
                             random_axis(dice, dice.between(1, 6), false)};
-    const int64_t channels = dice.between(1, 9);
+    const int64_t channels = dice.between(1, 22);
     const Tensor x = dice.whole_numbers(dtype, pixels_in(window) * channels);
     const Tensor other = dice.whole_numbers(dtype, x.size());
     const Tensor dy = dice.whole_numbers(dtype, pixels_out(window) * channels);
