@@ -29,8 +29,15 @@ struct Step {
 // `x`, moved towards zero by at most `amount`.
 Array shrink(Array x, Array amount) { return x - min(max(x, -amount), amount); }
 
+// A slot that gets no gradient decays until it sticks among the subnormal numbers, where arithmetic is many times
+// slower. TensorFlow's kernels flush those to zero too.
+Array flush(Array x) {
+  if (!is_floating(x.dtype())) return x;
+  return select(abs(x) < (x.dtype() == kFloat32 ? 0x1p-126 : 0x1p-1022), 0, x);
+}
+
 // An exponential moving average after one more sample.
-Array blend(Array average, Array sample, Array decay) { return average + (sample - average) * (1 - decay); }
+Array blend(Array average, Array sample, Array decay) { return flush(average + (sample - average) * (1 - decay)); }
 
 Array proximal_step(const Step& s, Array rate) {
   return shrink(s["var"] - s.grad() * rate, rate * max(s["l1"], 0)) / (1 + s["l2"] * rate);
@@ -43,7 +50,7 @@ Arrays gradient_descent(const Step& s) { return {s["var"] - s.grad() * s["alpha"
 Arrays proximal_gradient_descent(const Step& s) { return {proximal_step(s, s["alpha"])}; }
 
 Arrays momentum(const Step& s) {
-  const Array velocity = s["accum"] * s["momentum"] + s.grad();
+  const Array velocity = flush(s["accum"] * s["momentum"] + s.grad());
   const Array direction = s.flag("use_nesterov") ? s.grad() + velocity * s["momentum"] : velocity;
   return {s["var"] - direction * s["lr"], velocity};
 }
@@ -82,7 +89,7 @@ Arrays adam(const Step& s) {
 }
 
 Array rms_velocity(const Step& s, Array variance) {
-  return s["mom"] * s["momentum"] + s.grad() * s["lr"] / sqrt(variance + s["epsilon"]);
+  return flush(s["mom"] * s["momentum"] + s.grad() * s["lr"] / sqrt(variance + s["epsilon"]));
 }
 
 Arrays rms_prop(const Step& s) {
