@@ -9,8 +9,12 @@
 namespace sessile::plan {
 namespace {
 
-// Folding is for shape arithmetic and scalars. Anything larger is quicker in a kernel, and need not be kept.
-constexpr int64_t kLargestFolded = 64;
+// Folding is for shapes, scalars and tables. Anything larger is quicker in a kernel, and need not be kept.
+constexpr int64_t kLargestFolded = 4096;
+
+// Nor does it pay to spell out what a kernel would broadcast. But an op that runs alone would split the stage.
+constexpr int64_t kLargestBroadcast = 64;
+constexpr int64_t kLargestFoldedAlone = 1 << 16;
 
 class StepLowering : public Lowering {
  public:
@@ -156,15 +160,18 @@ class Specializer {
     const Node& node = *step.node;
     if (!is_pure(node) || !std::ranges::all_of(step.inputs, [&](Cell* cell) { return tracer_.is_known(*cell); }))
       return false;
+    const bool runs_alone = node.op->def->lower == nullptr;
+    int64_t largest_result = runs_alone ? kLargestFoldedAlone : kLargestBroadcast;
     Tensors inputs;
     for (Cell* cell : step.inputs) {
       inputs.push_back(tracer_.demand(*cell));
-      if (inputs.back().size() > kLargestFolded) return false;
+      if (inputs.back().size() > (runs_alone ? kLargestFoldedAlone : kLargestFolded)) return false;
+      largest_result = std::max(largest_result, inputs.back().size());
     }
     Evaluation evaluation(node, inputs);
     if (node.op->def->shape != nullptr) {
       for (const Shape& shape : node.op->def->shape(evaluation)) {
-        if (shape.size() > kLargestFolded) return false;
+        if (shape.size() > largest_result) return false;
       }
     }
     const Tensors outputs = evaluation.run();

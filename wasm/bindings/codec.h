@@ -18,6 +18,7 @@ class Writer {
   Writer() { words_.reserve(32); }
 
   const double* words() const { return words_.data(); }
+  void clear() { words_.clear(); }
 
   void word(double number) { words_.push_back(number); }
   void text(std::string_view text);

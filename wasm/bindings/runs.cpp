@@ -45,9 +45,11 @@ uintptr_t feed_memory(uintptr_t run, int index, int rank) {
 void execute(uintptr_t address, double timeout_ms) {
   Run& run = run_at(address);
   try {
-    Writer writer;
+    const Tensors& results = run.execute(timeout_ms);
+    static Writer writer;  // Keeps its memory, so that a warm run allocates nothing.
+    writer.clear();
     writer.word(static_cast<int>(Outcome::kRan));
-    writer.tensors(run.execute(timeout_ms));
+    writer.tensors(results);
     face_finish(writer.words());
     run.finish();
   } catch (...) {
