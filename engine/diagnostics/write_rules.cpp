@@ -95,8 +95,8 @@ bool is_one(Output x) {
 }
 
 bool reads(Output x, const Node& variable) {
-  while (role_of(*x.node) == Role::kIdentity) x = x.node->inputs[x.index];
-  return variable_behind(x) == &variable;
+  const Variable* read = variable_read_by(x);
+  return read != nullptr && &read->node() == &variable;
 }
 
 // Whether it is `v += 1` or `v = v + 1`.

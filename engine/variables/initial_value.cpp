@@ -162,6 +162,14 @@ Variable* find_variable(Output x) {
   return found == by_node.end() ? nullptr : found->second;
 }
 
+Variable* variable_read_by(Output x) {
+  const auto passes_on = [](Role role) {
+    return role == Role::kIdentity || role == Role::kSwitch || role == Role::kEnter;
+  };
+  while (passes_on(role_of(*x.node))) x = x.node->inputs[role_of(*x.node) == Role::kIdentity ? x.index : 0];
+  return find_variable(x);
+}
+
 Output guard_initial_value(Output value) { return Guard(*value.node->graph).run(value); }
 
 Output Variable::initialized_value() const {

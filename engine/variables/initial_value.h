@@ -17,6 +17,9 @@ struct VariableIndex {
 // The variable behind a reference or a resource handle, or null.
 Variable* find_variable(Output x);
 
+// The variable whose value `x` is, seen through reads and identities; or null.
+Variable* variable_read_by(Output x);
+
 // `value`, or a copy of the nodes that compute it in which each variable is replaced by its `initialized_value`.
 Output guard_initial_value(Output value);
 

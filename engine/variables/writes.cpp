@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "ops/build.h"
+#include "variables/initial_value.h"
 #include "variables/variable.h"
 
 namespace sessile {
@@ -39,7 +40,10 @@ Value write_variable(std::string_view type, const Value& target, List operands, 
   std::vector<Node*> earlier;
   if (&variable->operation() != reference.node) earlier.push_back(&variable->operation());
   const ControlDependencies in_order(earlier);
-  return variable->after_write(make_node(resource_type(type), operands, {}, name));
+  // A resource is always locked, and its shape always checked.
+  Dict own_attrs = attrs;
+  for (const char* attr : {"use_locking", "validate_shape"}) own_attrs.erase(attr);
+  return variable->after_write(make_node(resource_type(type), operands, own_attrs, name));
 }
 
 Output assign(const Value& target, const Value& value, std::string_view name) {
@@ -109,6 +113,20 @@ Value batch_scatter_update(Args& a, const Value& target, const List& operands) {
                         {{"use_locking", a["useLocking"]}});
 }
 
+// `v.at(...).assign(value)`.
+Value assign_slice(Args& a) {
+  const Node& slice = *a.self().as_output().node;
+  Variable* variable = slice.type == "StridedSlice" ? variable_read_by(slice.inputs[0]) : nullptr;
+  if (variable == nullptr) a.self().mismatch("a variable, or a slice of one such as v.at(0)");
+  const std::string default_name = slice.name.substr(slice.name.rfind('/') + 1) + "/_assign";
+  Dict masks;
+  for (const auto& [attr, value] : slice.attrs) {
+    if (attr.ends_with("_mask")) masks.set(attr, value);
+  }
+  return write_variable("StridedSliceAssign", variable, {slice.inputs[1], slice.inputs[2], slice.inputs[3], a["value"]},
+                        masks, a.name(default_name));
+}
+
 Value count_up_to(const Value& target, const Value& limit, std::string_view name) {
   const Output reference = reference_to(target);
   const Colocation beside(reference.node);
@@ -155,6 +173,8 @@ constexpr ApiDef kApi[] = {
     {"Variable#assign(value, useLocking = false, name?, readValue = true)", "As `tf.assign`.", assign_method},
     {"Variable#assignAdd(delta, useLocking = false, name?, readValue = true)", "As `tf.assignAdd`.", assign_method},
     {"Variable#assignSub(delta, useLocking = false, name?, readValue = true)", "As `tf.assignSub`.", assign_method},
+    {"Tensor#assign(value, name?)", "For a slice of a variable, as in `v.at(0).assign(row)`: writes to that slice.",
+     assign_slice},
     {"Variable#countUpTo(limit: number)", "As `tf.countUpTo`.",
      [](Args& a) { return count_up_to(a.self(), a["limit"], {}); }},
     {"Variable#scatterUpdate(sparseDelta: IndexedSlices, useLocking = false, name?)", "As `tf.scatterUpdate`.",

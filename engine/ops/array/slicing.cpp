@@ -188,10 +188,11 @@ Array pending_index(Lowering& x, const Run& run, int64_t size) {
   return cast(wrapped, kInt32);
 }
 
-Arrays lower_strided_slice(Lowering& x) {
-  const std::vector<Run> runs = SliceSpec(x).select(x.shape(0)).runs;
-  const View view(runs, x[0].dims());
-  Array result = x[0];
+// What the node's slice takes from `whole`, which has the shape of its first input.
+Array sliced(Lowering& x, Array whole) {
+  const auto [runs, shape] = SliceSpec(x).select(whole.dims());
+  const View view(runs, whole.dims());
+  Array result = whole;
   Dims sizes = view.sizes;
   // Gathering first reads only the chosen rows, where a view would have to be copied whole.
   for (int axis = 0; axis < result.rank(); ++axis) {
@@ -199,7 +200,26 @@ Arrays lower_strided_slice(Lowering& x) {
     result = gather(result, reshape(pending_index(x, runs[axis], sizes[axis]), {1}), axis);
     sizes[axis] = 1;
   }
-  return {reshape(slice(result, view.begin, sizes, view.steps), x.output_dims())};
+  return reshape(slice(result, view.begin, sizes, view.steps), shape.dims());
+}
+
+Shapes slice_assign_shape(OpContext& c) {
+  require(c.dtype(0) == kResource || c.dtype(0) == c.dtype(4), "the variable holds {}, not {}", c.dtype(0), c.dtype(4));
+  const Shape target = SliceSpec(c).select(c.shape(0)).shape;
+  require(broadcast(target, c.shape(4)).is_compatible(target), "a value of shape {} does not fit a slice of shape {}",
+          c.shape(4), target);
+  return Shapes(c.output_count(), c.shape(0));
+}
+
+// Slicing the positions of the elements tells where each part of the value goes.
+Arrays lower_slice_assign(Lowering& x) {
+  const Dims dims = x[0].dims();
+  const Dims flat{x[0].size()};
+  const Array places = sliced(x, reshape(iota(x.flow(), flat, 0), dims));
+  const Dims count{places.size()};
+  const Array values = reshape(broadcast_to(x[4], places.dims()), count);
+  x.assign(0, reshape(scatter(ir::Combine::kReplace, reshape(x[0], flat), reshape(places, count), values), dims));
+  return {};
 }
 
 Shapes strided_slice_grad_shape(OpContext& c) {
@@ -258,13 +278,24 @@ constexpr OpDef kOps[] = {
     {.signature = "StridedSlice(input: T, begin: Index, end: Index, strides: Index) -> T; T: any, "
                   "Index: int16|index, " SLICE_MASKS,
      .shape = [](OpContext& c) -> Shapes { return {SliceSpec(c).select(c.shape(0)).shape}; },
-     .lower = lower_strided_slice,
+     .lower = [](Lowering& x) -> Arrays { return {sliced(x, x[0])}; },
      .gradient = strided_slice_gradient},
     {.signature = "StridedSliceGrad(shape: Index, begin: Index, end: Index, strides: Index, dy: T) -> T; T: any, "
                   "Index: index, " SLICE_MASKS,
      .shape = strided_slice_grad_shape,
      .lower = lower_strided_slice_grad,
      .gradient = strided_slice_grad_gradient},
+    {.signature = "StridedSliceAssign(inout ref: ref T, begin: Index, end: Index, strides: Index, value: T) -> ref T; "
+                  "T: any, Index: index, " SLICE_MASKS,
+     .stateful = true,
+     .shape = slice_assign_shape,
+     .lower = lower_slice_assign},
+    {.signature =
+         "ResourceStridedSliceAssign(inout ref: resource, begin: Index, end: Index, strides: Index, value: T); "
+         "T: any, Index: index, " SLICE_MASKS,
+     .stateful = true,
+     .shape = slice_assign_shape,
+     .lower = lower_slice_assign},
 };
 const OpTable kRegistered(kOps);
 

@@ -96,6 +96,23 @@ export default {
     await raises(() => session.run(tf.scatterNdUpdate(v, ids(tf, [[1, 3]]), tf.ones([1]))));
   }),
 
+  ...table('slices of a % variable are assigned', KINDS, (_, useResource) => async (context) => {
+    const { tf, raises } = context;
+    const v = grid(tf, useResource);
+    await showEach(context, [
+      v.at(1).assign([1, 2, 3]),
+      v.at('::-2', '1:').assign([
+        [1, 2],
+        [3, 4],
+      ]),
+      v.at('...', -1).assign(0),
+      v.at(tf.placeholderWithDefault(ids(tf, 2), []), 0).assign(7, 'corner'),
+    ]);
+    const session = await started(tf);
+    const value = tf.placeholder(tf.float32);
+    await raises(() => session.run(v.at(0).assign(value), [[value, [1, 2]]]));
+  }),
+
   async 'scatterUpdate moves strings and bools'({ tf, show }) {
     const words = new tf.Variable(['a', 'b', 'c']);
     const flags = new tf.Variable([false, false, false]);
