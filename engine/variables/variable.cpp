@@ -158,6 +158,7 @@ VariableDef parse_traits(const Dict& options) {
       Synchronization(parse_choice(options["synchronization"], "synchronization", "VariableSynchronization"));
   def.aggregation = Aggregation(parse_choice(options["aggregation"], "aggregation", "VariableAggregation"));
   const Value& trainable = options["trainable"];
+  if (!trainable.is_null() && !trainable.is(Value::Kind::kBool)) trainable.mismatch("true or false for 'trainable'");
   def.trainable = trainable.is_null() ? def.synchronization != Synchronization::kOnRead : trainable.as_bool();
   return def;
 }
@@ -177,6 +178,7 @@ Variable& make_variable(const Value& initial_value, const Dict& options) {
   const DType dtype = options["dtype"].is_null() ? kInvalid : options["dtype"].as_dtype();
   const bool validates = options["validateShape"].is_null() || options["validateShape"].as_bool();
 
+  const DefaultGraph pinned(current_graph());  // A callback may not replace the graph.
   const InitScope outside;
   const NameScope scope(options["name"].is_null() ? "" : options["name"].as_string(), "Variable");
   def.initial_value = convert_initial_value(initial_value, dtype, def.is_resource);

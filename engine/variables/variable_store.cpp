@@ -26,6 +26,7 @@ class Request {
         shape_(options_["shape"].as_shape()) {}
 
   Object& answer() {
+    const DefaultGraph pinned(current_graph());  // A callback may not replace the graph.
     const NameScope root("");
     const bool existed = store_.entries.contains(name_);
     const bool is_split = !options_["partitioner"].is_null() && shape_.rank() != 0;
@@ -80,6 +81,7 @@ class Request {
 
   // The variables that may have been meant: those spelled alike, or else the same name in another scope.
   std::string hint(const std::vector<std::string>& names) const {
+    if (name_.ends_with('/')) return " It is a slot: make optimizers and moving averages outside scopes that reuse.";
     if (const Node* node = current_graph().find(name_); node != nullptr && role_of(*node) == Role::kVariable) {
       return format(" The variable of that name was not made by getVariable, but at {}.", node->traceback);
     }

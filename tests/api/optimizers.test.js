@@ -98,6 +98,10 @@ test('an undefined varList is refused, since it would train everything', () => {
   expect(() => optimizer.minimize(w.mul(2), { varList: [w, undefined] })).toThrow(TypeError);
 });
 
+test('a learning rate that is not a number is refused', () => {
+  expect(() => new tf.train.AdamOptimizer('fast').minimize(new tf.Variable(1))).toThrow(/hyperparameter/);
+});
+
 test('an Adam update is one pass over its variable', async () => {
   const w = new tf.Variable(tf.zeros([1000]));
   const gradient = tf.placeholder(tf.float32, [1000]);

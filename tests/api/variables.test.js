@@ -55,6 +55,12 @@ describe('errors about sharing', () => {
     expect(messageOf(() => tf.getVariable('w'))).toContain('not made by getVariable');
   });
 
+  test('an optimizer inside a scope that reuses is told to leave it', () => {
+    const loss = tf.reduceSum(tf.getVariable('w', [1]));
+    tf.getVariableScope().reuseVariables();
+    expect(messageOf(() => new tf.train.AdamOptimizer().minimize(loss))).toContain('outside scopes that reuse');
+  });
+
   test('a mismatch shows both shapes', () => {
     const get = (shape) => tf.variableScope('net', { reuse: tf.AUTO_REUSE }, () => tf.getVariable('w', shape));
     get([2, 3]);
@@ -156,6 +162,12 @@ test('a failed scatter leaves the variable as it was', async () => {
   await session.run(v.initializer);
   await expect(session.run(tf.scatterAdd(v, [0, 7], [10, 10]))).rejects.toThrow(/7 is not in \[0, 3\)/);
   expect((await session.run(v)).toArray()).toEqual([1, 2, 3]);
+});
+
+test('an initializer cannot replace the graph that it is building', () => {
+  const initializer = () => tf.resetDefaultGraph();
+  expect(() => tf.getVariable('w', [2], { initializer })).toThrow();
+  expect(tf.getVariable('w', [2]).graph).toBe(tf.getDefaultGraph());
 });
 
 test('only a variable can be assigned', () => {

@@ -42,7 +42,9 @@ class StandardOptimizer : public Optimizer {
 
   void prepare() override {
     for (const auto& [input, given] : recipe_.scalars) {
-      prepared_.set(input, convert(given.is_callable() ? given.call({}) : given, kInvalid, input));
+      const Value value = given.is_callable() ? given.call({}) : given;
+      if (value.is_null() || own_dtype(value) == kString) value.mismatch("a number or a tensor as a hyperparameter");
+      prepared_.set(input, convert(value, kInvalid, input));
     }
   }
 
