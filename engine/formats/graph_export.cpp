@@ -1,5 +1,6 @@
 #include "formats/graph_export.h"
 
+#include <algorithm>
 #include <map>
 
 #include "formats/attr_value.h"
@@ -48,13 +49,18 @@ std::string write_graph(Graph& graph, const ExportOptions& options) {
   graph.check_open();
   const Imports& imports = graph.extension<Imports>();
   Draft draft("GraphDef");
+  int64_t producer = imports.producer;
   for (int id = options.first_node; id < graph.node_count(); ++id) {
-    draft.add("node", write_node(graph.node(id), options));
+    const Node& node = graph.node(id);
+    draft.add("node", write_node(node, options));
+    if (node.type == "Placeholder" && node.attrs["shape"] == Shape::scalar()) {
+      producer = std::max(producer, kLastVersionWithoutScalarShapes + 1);
+    }
   }
   std::string library;
   for (const std::string& field : imports.library_fields) library += field;
   if (!library.empty()) draft.add("library", library);
-  draft.add("versions", Draft("VersionDef").add("producer", imports.producer));
+  draft.add("versions", Draft("VersionDef").add("producer", producer));
   for (const std::string& field : imports.graph_fields) draft.raw(field);
   return draft.take();
 }

@@ -12,9 +12,6 @@
 namespace sessile::formats {
 namespace {
 
-// Up to this version of the format, an empty shape on a placeholder meant an unknown one.
-constexpr int64_t kLastVersionWithoutScalarShapes = 21;
-
 bool is_valid_name(std::string_view name) {
   return !name.empty() && std::ranges::all_of(name, [](char letter) {
     return letter > ' ' && letter <= '~' && letter != ':' && letter != '^';
@@ -239,7 +236,7 @@ void GraphImport::keep() {
   if (!options_.scope.empty()) graph_.claim_name(options_.scope);
 
   Imports& imports = graph_.extension<Imports>();
-  if (producer_ > 0) imports.producer = std::clamp(producer_, kLastVersionWithoutScalarShapes + 1, imports.producer);
+  imports.producer = std::clamp<int64_t>(producer_, 0, imports.producer);
   keep_fields(graph_def_["library"].bytes(), imports.library_fields);
   keep_fields(graph_def_.without("node library version versions debug_info"), imports.graph_fields);
   for (const Record& record : records_) {

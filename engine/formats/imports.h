@@ -14,6 +14,9 @@ class Variable;
 
 namespace sessile::formats {
 
+// Up to this version of the format, an empty shape on a placeholder meant an unknown one.
+inline constexpr int64_t kLastVersionWithoutScalarShapes = 21;
+
 // An extension of the graph.
 struct Imports {
   // The first node of an import that took another name, because the graph had one of its own name already.

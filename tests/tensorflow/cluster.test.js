@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as tf from 'sessile';
 import { expect, test } from 'vitest';
 import { build, train } from './programs.js';
-import { expectSameLosses, temporaryFolder } from './support.js';
+import { expectClose, temporaryFolder } from './support.js';
 
 const PROGRAM = 'a partitioned variable';
 const STEPS = 5;
@@ -35,8 +35,8 @@ test('a graph trains on a TensorFlow cluster, and its sharded checkpoint comes b
   const saver = tf.train.importMetaGraph(`${prefix}.meta`, { clearDevices: true });
   const [alone, restored] = [new tf.Session(), new tf.Session()];
   await alone.run('init');
-  expectSameLosses(await train(alone, STEPS + 1), [...cluster.losses, cluster.last]);
+  expectClose(await train(alone, STEPS + 1), [...cluster.losses, cluster.last]);
   await saver.restore(restored, prefix);
   await train(restored, 1);
-  expectSameLosses(await train(restored, STEPS), await train(alone, STEPS));
+  expectClose(await train(restored, STEPS), await train(alone, STEPS));
 });

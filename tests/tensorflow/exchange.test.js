@@ -5,7 +5,7 @@ import * as sessile from 'sessile';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { connect } from '../conformance/oracle/tensorflow.mjs';
 import { build, programs, train } from './programs.js';
-import { expectSameLosses, temporaryFolder } from './support.js';
+import { expectClose, temporaryFolder } from './support.js';
 
 const tensorflow = connect(process.env.SESSILE_PYTHON);
 const STEPS = 3;
@@ -57,11 +57,11 @@ describe.each([
     test.each(['graph.pb', 'graph.pbtxt'])('%s', async (name) => {
       const session = importGraph(name);
       await session.run('init');
-      expectSameLosses(await train(session, STEPS), written.before);
+      expectClose(await train(session, STEPS), written.before);
     });
 
     test('frozen', async () => {
-      expectSameLosses([(await importGraph('frozen.pb').run('loss:0')).item()], written.after.slice(0, 1));
+      expectClose([(await importGraph('frozen.pb').run('loss:0')).item()], written.after.slice(0, 1));
     });
 
     test.each(['model.meta', 'model.metatxt'])('%s', async (name) => {
@@ -70,7 +70,7 @@ describe.each([
       const session = new tf.Session();
       await saver.restore(session, tf.train.latestCheckpoint(folder));
       expect(collectionsOf(tf)).toEqual(written.collections);
-      expectSameLosses(await train(session, STEPS), written.after);
+      expectClose(await train(session, STEPS), written.after);
     });
 
     test('the checkpoint alone', async () => {
@@ -78,14 +78,14 @@ describe.each([
       build(tf, program);
       const session = new tf.Session();
       await new tf.train.Saver().restore(session, path.join(folder, 'model'));
-      expectSameLosses(await train(session, STEPS), written.after);
+      expectClose(await train(session, STEPS), written.after);
     });
 
     test.each(['pb', 'pbtxt'])('saved_model.%s', async (suffix) => {
       tf.resetDefaultGraph();
       const session = new tf.Session();
       await tf.savedModel.load(session, ['train'], path.join(folder, suffix));
-      expectSameLosses(await train(session, STEPS), written.after);
+      expectClose(await train(session, STEPS), written.after);
     });
 
     test('a second hand: loaded, saved again and read by the first side', async () => {
@@ -98,9 +98,25 @@ describe.each([
       writer.resetDefaultGraph();
       const first = new writer.Session();
       await writer.train.importMetaGraph(`${prefix}.meta`).restore(first, prefix);
-      expectSameLosses(await train(first, STEPS), written.after);
+      expectClose(await train(first, STEPS), written.after);
     });
   });
+});
+
+const differentiable = temporaryFolder();
+
+test.each(['cond', 'a while loop with its gradient'])('Sessile differentiates an import: %s', async (program) => {
+  async function gradientOf(tf) {
+    const session = new tf.Session();
+    await session.run('init');
+    const loss = tf.getDefaultGraph().getTensorByName('loss:0');
+    return (await session.run(tf.gradients(loss, tf.trainableVariables())[0])).data;
+  }
+  tensorflow.resetDefaultGraph();
+  build(tensorflow, program);
+  tensorflow.train.exportMetaGraph(path.join(differentiable, 'model.meta'));
+  sessile.train.importMetaGraph(path.join(differentiable, 'model.meta'));
+  expectClose([...(await gradientOf(sessile))], [...(await gradientOf(tensorflow))]);
 });
 
 const logs = temporaryFolder();

@@ -9,6 +9,6 @@ export function temporaryFolder() {
   return folder;
 }
 
-export function expectSameLosses(actual, expected) {
+export function expectClose(actual, expected) {
   expect(actual).toEqual(expected.map((loss) => expect.closeTo(loss, 4)));
 }

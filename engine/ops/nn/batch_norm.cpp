@@ -168,6 +168,29 @@ Value with_global_normalization(Args& a) {
                     a["scaleAfterNormalization"].as_bool() ? a["gamma"] : Value(), a["varianceEpsilon"], a.name());
 }
 
+// BatchNormWithGlobalNormalization is only found in old files, the first Inception model among them.
+Shapes global_shape(OpContext& c) {
+  const Shape images = c.shape(0).with_rank(4, "t");
+  Shape vector{images[3]};
+  for (int input = 1; input < c.input_count(); ++input) vector = vector.merge(c.shape(input));
+  return {images.with_dim(3, vector[0])};
+}
+
+Arrays lower_global(Lowering& x) {
+  Array gain = 1 / sqrt(x[2] + constant_like(x[2], x.attr("variance_epsilon").as_number()));
+  if (x.attr("scale_after_normalization").as_bool()) gain = gain * x[4];
+  return {(x[0] - x[1]) * gain + x[3]};
+}
+
+Gradients global_gradient(Backward& b) {
+  const bool scales = b.attr("scale_after_normalization").as_bool();
+  const Output inverse = op("Rsqrt", {b.x(2) + b.attr("variance_epsilon")});
+  const Output gain = scales ? inverse * b.x(4) : inverse;
+  const Output offset = reduce_sum(b.dy(), {0, 1, 2});
+  const Output scale = reduce_sum(b.dy() * (b.x(0) - b.x(1)), {0, 1, 2}) * inverse;
+  return {b.dy() * gain, -offset * gain, scale * gain * inverse * -0.5, offset, scales ? scale : zeros_like(scale)};
+}
+
 constexpr OpDef fused_op(const char* signature) {
   return {.signature = signature, .shape = fused_shapes, .lower = lower_fused, .gradient = fused_gradient};
 }
@@ -198,6 +221,11 @@ constexpr OpDef kOps[] = {
     backward_op("FusedBatchNormGradV3(y_backprop: T, x: T, scale: float32, reserve_space_1: U, reserve_space_2: U, "
                 "reserve_space_3: U) -> x_backprop: T, scale_backprop: U, offset_backprop: U, reserve_space_4: U, "
                 "reserve_space_5: U; U: float32, " SETTINGS "|'NDHWC'|'NCDHW' = 'NHWC'"),
+    {.signature = "BatchNormWithGlobalNormalization(t: T, m: T, v: T, beta: T, gamma: T) -> T; T: floating, "
+                  "variance_epsilon: float, scale_after_normalization: bool",
+     .shape = global_shape,
+     .lower = lower_global,
+     .gradient = global_gradient},
 };
 const OpTable kRegistered(kOps);
 
