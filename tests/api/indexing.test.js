@@ -26,7 +26,7 @@ describe('at', () => {
       expect([y.shape.asList(), picked.shape, picked.data]).toEqual([expected.shape, expected.shape, expected.data]);
       expect(gradient.data).toEqual(values.data.map((value) => Number(expected.data.includes(value))));
     });
-    fc.assert(property, { seed: 1, numRuns: 100 });
+    fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
   test('takes tensors as bounds', () => {

@@ -6,9 +6,9 @@ import fixtures from './fixtures/jpeg.json' with { type: 'json' };
 
 const bytesOf = (base64) => new Uint8Array(Buffer.from(base64, 'base64'));
 
-function decoder() {
+function decoder(options = {}) {
   const file = tf.placeholder(tf.string, []);
-  const image = tf.image.decodeJpeg(file);
+  const image = tf.image.decodeJpeg(file, options);
   const session = new tf.Session();
   return (bytes) => session.runSync(image, [[file, bytes]]);
 }
@@ -18,6 +18,13 @@ test.each(Object.keys(fixtures))('a %s file decodes to within 3 levels of Tensor
   const expected = bytesOf(fixtures[name].pixels);
   expect(image.shape).toEqual([11, 13, name === 'grey' ? 1 : 3]);
   expect(Math.max(...Array.from(image.data, (value, i) => Math.abs(value - expected[i])))).toBeLessThanOrEqual(3);
+});
+
+test('a ratio averages squares of pixels', () => {
+  const file = bytesOf(fixtures.grey.file);
+  const [whole, half] = [1, 2].map((ratio) => decoder({ ratio })(file));
+  expect(half.shape).toEqual([6, 7, 1]);
+  expect(half.at(1, 2, 0)).toBe(Math.round(whole.at('2:4', '4:6').data.reduce((sum, value) => sum + value) / 4));
 });
 
 test('a damaged file gives an image or an InvalidArgumentError', () => {

@@ -44,6 +44,23 @@ test('a convolution in groups is one convolution for each group', () => {
   expectSame(tf.nn.conv2d(...inputs, 1, 'SAME'), tf.concat(apart, 3), inputs);
 });
 
+test('pooling across channels has a gradient', () => {
+  const x = random([2, 2, 3, 6], 1);
+  const window = [1, 1, 1, 3];
+  expectSame(tf.nn.maxPool(x, window, window, 'VALID'), tf.reduceMax(tf.reshape(x, [2, 2, 3, 2, 3]), 4), [x]);
+});
+
+test('the batch normalization op of old files runs', () => {
+  const inputs = { t: [[[[3, 5]]]], m: [1, 1], v: [4, 16], beta: [0.5, 0], gamma: [2, 3] };
+  for (const [name, value] of Object.entries(inputs)) tf.constant(value, { name });
+  const text = `${tf.getDefaultGraph().asGraphDef().toText()}
+    node { name: "y" op: "BatchNormWithGlobalNormalization" input: ${JSON.stringify(Object.keys(inputs))}
+      attr { key: "T" value { type: DT_FLOAT } } attr { key: "variance_epsilon" value { f: 0 } }
+      attr { key: "scale_after_normalization" value { b: true } } }`;
+  const [y] = tf.importGraphDef(text, { returnElements: ['y:0'] });
+  expect(new tf.Session().runSync(y).toArray()).toEqual([[[[2.5, 3]]]]);
+});
+
 test('mistakes say what to change', () => {
   const images = tf.placeholder(tf.float32, [null, 4, 4, 3]);
   expect(() => tf.nn.conv2d(images, tf.ones([3, 3, 2, 8]), 1, 'SAME')).toThrow(/has 3 channels.*takes 2/);

@@ -107,12 +107,16 @@ Shapes concat_shape(OpContext& c) {
   require(rank != 0, "scalars have no axis to concatenate along. Use tf.stack");
   const std::optional<int> axis = known_axis(c, inputs.axis, rank);
   Shape common = Shape::of_rank(rank);
+  for (int i = inputs.begin; i < inputs.end; ++i) {
+    require(common.is_compatible(c.shape(i)), "all tensors must have {} axes, but tensor {} has shape {}", rank,
+            i - inputs.begin, c.shape(i));
+  }
   if (!axis) return {common};
 
   int64_t total = 0;
   for (int i = inputs.begin; i < inputs.end; ++i) {
-    const Shape shape = c.shape(i).has_rank() ? c.shape(i) : Shape::of_rank(rank);
-    require(shape.rank() == rank && common.is_compatible(shape.with_dim(*axis, kUnknown)),
+    const Shape shape = c.shape(i).with_rank(rank);
+    require(common.is_compatible(shape.with_dim(*axis, kUnknown)),
             "shapes may differ only along axis {}, but tensor {} has {} where {} is needed", *axis, i - inputs.begin,
             shape, common);
     common = common.merge(shape.with_dim(*axis, kUnknown));

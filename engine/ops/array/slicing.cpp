@@ -27,7 +27,8 @@ Shapes slice_shape(OpContext& c) {
   const std::optional<Dims> begin = std::ranges::count(sizes, -1) > 0 ? c.ints(1) : peek(c, 1);
   for (int axis = 0; axis < input.rank(); ++axis) {
     require(sizes[axis] >= -1, "a size must be -1 or more, but the sizes are {}", *given);
-    if (input[axis] == kUnknown || !(begin || is_running(c))) continue;
+    // As in TensorFlow, a slice of given sizes is only checked in a run.
+    if (input[axis] == kUnknown || !(is_running(c) || (begin && sizes[axis] == -1))) continue;
     const int64_t start = begin ? (*begin)[axis] : 0;
     require(start >= 0 && start <= input[axis] && sizes[axis] <= input[axis] - start,
             "a slice of size {} from {} does not fit in axis {} of {}", sizes[axis], start, axis, input);
@@ -137,9 +138,9 @@ class SliceSpec {
   }
 
   Run single(int entry, const Shape& input, int axis) const {
-    require((*steps_)[entry] > 0, "a single index needs a positive stride");
-    const std::optional<Dims> begin = peek(c_, 1);
     const int64_t size = input[axis];
+    require(size == kUnknown || (*steps_)[entry] > 0, "a single index needs a positive stride");
+    const std::optional<Dims> begin = peek(c_, 1);
     if (!begin || size == kUnknown) return {.size = 1, .pending = entry};
     const int64_t index = (*begin)[entry];
     require(index >= -size && index < size, "the index {} is out of range for axis {} of {}", index, axis, input);
@@ -153,11 +154,22 @@ class SliceSpec {
     std::optional<int64_t> bounds[2];
     for (int side = 0; side < 2; ++side) {
       if (has(side == 0 ? "begin_mask" : "end_mask", entry)) continue;
-      const std::optional<Dims> values = c_.ints(1 + side);
-      if (!values) return {};
-      bounds[side] = (*values)[entry];
+      bounds[side] = bound(1 + side, entry);
+      if (!bounds[side]) return {};
     }
     return range_run(size, bounds[0], bounds[1], step);
+  }
+
+  // In `x.at(i, '1:3')` the range is a literal that is packed with `i`. Reading it there saves a plan for each `i`.
+  std::optional<int64_t> bound(int input, int entry) const {
+    const Node* pack = is_running(c_) && !peek(c_, input) ? c_.node().inputs[input].node : nullptr;
+    if (pack != nullptr && pack->type == "Pack" && pack->name.starts_with(c_.node().name + "/") &&
+        std::ssize(pack->inputs) == count_) {
+      const Node& item = *pack->inputs[entry].node;
+      if (item.type == "Const" && item.name.starts_with(pack->name + "/")) return item.attr("value").as_int();
+    }
+    const std::optional<Dims> values = c_.ints(input);
+    return values ? std::optional((*values)[entry]) : std::nullopt;
   }
 
   OpContext& c_;
@@ -229,21 +241,40 @@ Shapes strided_slice_grad_shape(OpContext& c) {
   return shapes;
 }
 
-Arrays lower_strided_slice_grad(Lowering& x) {
-  const Dims dims = x.output_dims();
-  const std::vector<Run> runs = SliceSpec(x).select(dims).runs;
+// `background`, with its slice replaced by the input 4.
+Array with_slice_replaced(Lowering& x, Array background) {
+  const Dims dims = background.dims();
+  const Selection selection = SliceSpec(x).select(dims);
+  const std::vector<Run>& runs = selection.runs;
   const View view(runs, dims);
   Dims sizes;
   for (const Run& run : runs) sizes.push_back(run.size);
-  Array values = reshape(x[4], sizes);
+  Array values = reshape(broadcast_to(x[4], selection.shape.dims()), sizes);
   for (int axis = 0; axis < values.rank(); ++axis) {
     if (runs[axis].pending < 0) continue;
     const Array positions = positions_along(x.flow(), values.rank(), axis, dims[axis]);
-    values = select(equal(positions, pending_index(x, runs[axis], dims[axis])), values, zero_like(values));
+    values = select(equal(positions, pending_index(x, runs[axis], dims[axis])), values,
+                    slice(background, view.begin, view.sizes, view.steps));
   }
-  if (view.sizes == dims && view.steps == Dims(dims.size(), 1)) return {values};
-  return {ir::assemble(
-      dims, {{zeros(x.flow(), values.dtype(), dims), Dims(dims.size(), 0), {}}, {values, view.begin, view.steps}})};
+  if (view.sizes == dims && view.steps == Dims(dims.size(), 1)) return values;
+  return ir::assemble(dims, {{background, Dims(dims.size(), 0), {}}, {values, view.begin, view.steps}});
+}
+
+Arrays lower_strided_slice_grad(Lowering& x) {
+  return {with_slice_replaced(x, zeros(x.flow(), x.output_dtype(), x.output_dims()))};
+}
+
+Shapes slice_assign_shape(OpContext& c) {
+  require(c.dtype(0) == c.dtype(4), "the variable is {}, but the value is {}", c.dtype(0), c.dtype(4));
+  const Shape part = SliceSpec(c).select(c.shape(0)).shape;
+  require(broadcast(part, c.shape(4)).is_compatible(part), "a value of shape {} does not fit a slice of shape {}",
+          c.shape(4), part);
+  return same_shape(c);
+}
+
+Arrays lower_slice_assign(Lowering& x) {
+  x.assign(0, with_slice_replaced(x, x[0]));
+  return {};
 }
 
 Gradients strided_slice_gradient(Backward& b) {

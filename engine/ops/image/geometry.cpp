@@ -23,11 +23,12 @@ Output with_size(Output result, Output x, const Value& height, const Value& widt
   return result;
 }
 
-Output flipped(Output x, int axis) { return op("ReverseV2", {x, {x.shape().rank() + axis}}); }
+Output flipped(Output x, int axis) { return op("ReverseV2", {x, {axis}}); }
 
 Output flip(Args& a, const char* scope_name, int axis) {
   const NameScope scope(scope_name);
-  return flipped(picture(a["image"]), axis);
+  const Output x = convert(a["image"]);
+  return flipped(x.shape().has_rank() ? picture(x) : x, axis);
 }
 
 // With a seed, the same images flip as in TensorFlow, which reads its draw differently for a batch.
@@ -64,7 +65,15 @@ void require_positive(const Value& size, const char* what) {
   require(!known || (known.size() == 1 && known.number() > 0), "{} must be a positive number", what);
 }
 
+void require_inside(Output x, int axis, const Value& offset, const Value& size) {
+  const Tensor end = constant_value(convert_index(offset) + size);
+  require(!end || x.shape()[axis] == kUnknown || end.integer() <= x.shape()[axis],
+          "the box reaches to {}, past the edge of an image of shape {}", end, x.shape());
+}
+
 Output cropped(Output x, const Value& top, const Value& left, const Value& height, const Value& width) {
+  require_inside(x, kHeightAxis, top, height);
+  require_inside(x, kWidthAxis, left, width);
   const Output result = op("Slice", {x, along_axes(x, 0, top, left), along_axes(x, -1, height, width)});
   return with_size(result, x, height, width);
 }

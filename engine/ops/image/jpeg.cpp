@@ -123,13 +123,34 @@ Tensor to_image(const Header& header, std::string_view pixels, int channels, boo
   return image;
 }
 
+// Averages squares of `ratio` pixels, which libjpeg approximates by dropping frequencies.
+Tensor shrunk(const Tensor& image, int64_t ratio) {
+  if (ratio == 1) return image;
+  const int64_t height = image.dim(0);
+  const int64_t width = image.dim(1);
+  const int64_t channels = image.dim(2);
+  const Tensor small(kUint8, {(height + ratio - 1) / ratio, (width + ratio - 1) / ratio, channels});
+  for (int64_t i = 0; i < small.size(); ++i) {
+    const int64_t pixel = i / channels;
+    int total = 0;
+    for (int64_t j = 0; j < ratio * ratio; ++j) {
+      const int64_t y = std::min(pixel / small.dim(1) * ratio + j / ratio, height - 1);
+      const int64_t x = std::min(pixel % small.dim(1) * ratio + j % ratio, width - 1);
+      total += image.data<uint8_t>()[(y * width + x) * channels + i % channels];
+    }
+    small.data<uint8_t>()[i] = to_byte(total / static_cast<double>(ratio * ratio));
+  }
+  return small;
+}
+
 Shapes decoded_shape(OpContext& c) {
   c.shape(0).with_rank(0, "the contents");
   const int64_t channels = c.attr("channels").as_int();
   require(channels == 0 || channels == 1 || channels == 3, "channels must be 0, 1 or 3, not {}", channels);
-  if (c.attr("ratio").as_int() != 1 || c.attr("try_recover_truncated").as_bool()) {
-    fail(ErrorKind::kUnimplemented, "a JPEG file can only be decoded whole and at its full size");
-  }
+  const int64_t ratio = c.attr("ratio").as_int();
+  require(ratio == 1 || ratio == 2 || ratio == 4 || ratio == 8, "ratio must be 1, 2, 4 or 8, not {}", ratio);
+  if (c.attr("try_recover_truncated").as_bool())
+    fail(ErrorKind::kUnimplemented, "a truncated file cannot be recovered");
   return {{kUnknown, kUnknown, channels == 0 ? kUnknown : channels}};
 }
 
@@ -142,8 +163,9 @@ Tensors decode_jpeg(Compute& x) {
           "the JPEG file disagrees with itself about its size");
   const int channels = static_cast<int>(x.attr("channels").as_int());
   const int own_channels = header.components == 1 ? 1 : 3;
-  return {to_image(header, decoded.as_bytes(), channels == 0 ? own_channels : channels,
-                   x.attr("fancy_upscaling").as_bool())};
+  const Tensor image = to_image(header, decoded.as_bytes(), channels == 0 ? own_channels : channels,
+                                x.attr("fancy_upscaling").as_bool());
+  return {shrunk(image, x.attr("ratio").as_int())};
 }
 
 constexpr OpDef kOps[] = {

@@ -24,11 +24,16 @@ struct Geometry {
     const std::optional<Dims> sizes = window_setting(c, "ksize", 2);
     const std::optional<Dims> strides = window_setting(c, "strides", 1);
     if (!sizes || !strides) return;
-    const Sliding sliding(c, *strides);
-    const Dims size = sliding.per_axis(*sizes, "ksize");
-    if (is_running(c) && size[0] * size[3] != 1) {
-      fail(ErrorKind::kUnimplemented, "a window cannot span examples or channels, but ksize is {}", *sizes);
+    const Dims size = layout.per_axis(*sizes, "ksize");
+    if (size == Dims{1, 1, 1, size[3]} && size[3] > 1 && *strides == *sizes) {
+      span_channels(size[3]);
+      return;
     }
+    if (is_running(c) && size[0] * size[3] != 1) {
+      fail(ErrorKind::kUnimplemented,
+           "a window spans either pixels, or channels with strides equal to its size, but ksize is {}", *sizes);
+    }
+    const Sliding sliding(c, *strides);
     window = sliding.over(image, size[1], size[2]);
     result = layout.from_channels_last(result_dims(window, image[3]));
     for (const ir::Window::Axis& axis : {window.rows, window.columns}) {
@@ -37,19 +42,35 @@ struct Geometry {
     }
   }
 
+  // Each run of channels is pooled as an image of one row.
+  void span_channels(int64_t count) {
+    spans_channels = true;
+    result =
+        layout.from_channels_last(image.with_dim(3, divide_dims(image[3], count, "the number of channels")).dims());
+    window = {.batch = result.size(), .rows = {1, 1, 1, 1, 1, 0}, .columns = {count, 1, count, count, 1, 0}};
+  }
+
   Shape given_image() const { return layout.from_channels_last(image.dims()); }
 
   // Each operand is in the node's layout, and so is what it gives.
   Array pooled(Pass pass, Arrays operands) const {
     const DType dtype = operands.back().dtype();
-    for (Array& operand : operands) operand = layout.to_channels_last(as_floating(operand));
-    return cast(layout.from_channels_last(pool({pass, window, image[3]}, operands)), dtype);
+    for (Array& operand : operands) {
+      operand = layout.to_channels_last(as_floating(operand));
+      if (spans_channels)
+        operand = reshape(operand, {window.batch, 1, operand.size() / std::max<int64_t>(window.batch, 1), 1});
+    }
+    const bool gives_image = pass == Pass::kMaxGradient || pass == Pass::kAverageGradient;
+    const Dims dims = gives_image ? image.dims() : layout.to_channels_last(result.dims());
+    const Array values = pool({pass, window, spans_channels ? 1 : image[3]}, operands);
+    return cast(layout.from_channels_last(reshape(values, dims)), dtype);
   }
 
   Layout layout;
   Shape image;
   Shape result;
   ir::Window window{};
+  bool spans_channels = false;
 };
 
 void check_operand(OpContext& c, int input, const Shape& expected) {

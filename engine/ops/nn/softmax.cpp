@@ -50,7 +50,10 @@ Shapes cross_entropy_shapes(OpContext& c) {
 // The second result is the gradient of the loss, which saves the backward pass a softmax of its own.
 Arrays lower_cross_entropy(Lowering& x) {
   const Exponentials parts(broadcast_to(x[0], x.output_dims(1)));
-  return {sum(x[1] * -parts.log_softmax(), {1}), parts.softmax() - x[1]};
+  // Written so that its two sums share one pass with that of the exponentials.
+  const Array labels = broadcast_to(x[1], x.output_dims(1));
+  const Array loss = log(parts.total) * sum(labels, {1}, true) - sum(labels * parts.shifted, {1}, true);
+  return {reshape(loss, x.output_dims()), parts.softmax() - labels};
 }
 
 Shapes sparse_cross_entropy_shapes(OpContext& c) {

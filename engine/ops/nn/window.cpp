@@ -62,7 +62,7 @@ Sliding::Sliding(const OpContext& c, const Dims& strides) : Layout(c.node()), c_
   require(before_[0] + after_[0] + before_[3] + after_[3] == 0, "the batch and the channels cannot be padded");
 }
 
-Dims Sliding::per_axis(const Dims& values, const char* what) const {
+Dims Layout::per_axis(const Dims& values, const char* what) const {
   const auto is_usable = [](int64_t value) { return value > 0 && value < kMaxSpan; };
   require(values.size() == 4 && std::ranges::all_of(values, is_usable),
           "{} must be a positive number for each of the four axes, not {}", what, values);

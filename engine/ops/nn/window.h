@@ -21,6 +21,9 @@ class Layout {
   Dims from_channels_last(Dims dims) const;
   Array from_channels_last(Array images) const;
 
+  // One of the node's lists of four positive numbers, with the channels last.
+  Dims per_axis(const Dims& values, const char* what) const;
+
  private:
   bool is_channels_first_;
 };
@@ -33,9 +36,6 @@ class Sliding : public Layout {
 
   // The positions of a window of the given size on `images`, whose channels are last. A size may be kUnknown.
   ir::Window over(const Shape& images, int64_t rows, int64_t columns) const;
-
-  // One of the node's lists of four positive numbers, with the channels last.
-  Dims per_axis(const Dims& values, const char* what) const;
 
  private:
   ir::Window::Axis along(int axis, int64_t input, int64_t size) const;

@@ -101,6 +101,30 @@ export default {
   ...table('tensorScatterNd%', ['Update', 'Add', 'Sub', 'Min', 'Max'], (kind) =>
     op([f32([4, 3]), ints([[3], [1]]), f32([2, 3])], (tf, ...xs) => tf[`tensorScatterNd${kind}`](...xs)),
   ),
+  ...table(
+    'assigning to a slice of a % variable',
+    { reference: false, resource: true },
+    (_, useResource) =>
+      async ({ tf, show, raises }) => {
+        const v = new tf.Variable(pairs(1, 2, 3, 4, 5, 6), { useResource });
+        const feeds = feedsFor(tf, [ints(-1)]);
+        const session = await started(tf);
+        for (const write of [
+          v.at('::-2', 0).assign([7, 8]),
+          v.at(feeds[0][0], '1:').assign([9]),
+          v.at(1).assign(0.5),
+        ]) {
+          show(write.shape, await session.run(write, feeds), await session.run(v));
+        }
+        await raises(() => v.mul(2).at(0).assign([1, 2]));
+      },
+  ),
+  sparseToDense: all(
+    op([ints(pairs(0, 1, 2, 0)), f32([2]), f32([])], (tf, ids, ...values) => tf.sparseToDense(ids, [3, 2], ...values)),
+    forward([ints([3, 1])], (tf, ids) => tf.sparseToDense(ids, [4], 1.5, 0.5, false)),
+    failing([ints([3, 1]), f32([])], (tf, ids, x) => tf.sparseToDense(ids, [4], x)),
+  ),
+  'a slice that does not fit': failing([f32([3])], (tf, x) => tf.slice(x, [2], [2])),
   roll: op([f32([3, 5])], (tf, x) => [tf.roll(x, -7, 1), tf.roll(x, [1, 2, 1], [0, 1, -1])]),
   repeat: all(
     op([f32([2, 3])], (tf, x) => [tf.repeat(x, 2), tf.repeat(x, 3, 1)]),

@@ -66,6 +66,10 @@ export default {
     const session = new tf.Session();
     for (let run = 0; run < 3; run++) show(await session.run(results));
   },
+  'flipping an image of unknown rank': forward([declared(null, f32([2, 2, 3, 1]))], (tf, x) => [
+    tf.image.flipLeftRight(x),
+    tf.image.flipUpDown(x),
+  ]),
   rgbToHsv: op([colours], (tf, x) => tf.image.rgbToHsv(x)),
   hsvToRgb: forward([colours], (tf, x) => tf.image.hsvToRgb(x)),
   'adjustments of floats': forward([colours], (tf, x) => [

@@ -63,6 +63,9 @@ export default {
   ]),
   'pool with a dilation': op([f32([1, 7, 6, 2])], (tf, x) => tf.nn.pool(x, [2, 2], 'AVG', 'VALID', [2, 3])),
   'maxPool with explicit padding': op([f32([1, 4, 4, 2], -3, -1)], (tf, x) => tf.nn.maxPool(x, 3, 2, EXPLICIT)),
+  'maxPool across channels': forward([batch(f32([2, 2, 3, 6]))], (tf, x) =>
+    tf.nn.maxPool(x, [1, 1, 1, 3], [1, 1, 1, 3], 'SAME'),
+  ),
   'maxPool of integers': forward([i32([1, 4, 4, 2])], (tf, x) => tf.nn.maxPool(x, 2, 2, 'VALID')),
   maxPoolWithArgmax: op([f32([2, 4, 5, 2])], (tf, x) => [
     tf.nn.maxPoolWithArgmax(x, TWOS, TWOS, 'SAME'),
