@@ -39,7 +39,9 @@ std::string to_text(const Node& node) { return format("<tf.Operation '{}' type={
 
 void blame(const Node& node, Error error) {
   if (error.kind != ErrorKind::kHost) {
-    error.message = format("{} '{}': {}", node.type, node.name, error.message);
+    // A check that fails while its node is being planned has named the node already.
+    const std::string culprit = format("{} '{}': ", node.type, node.name);
+    if (!error.message.starts_with(culprit)) error.message.insert(0, culprit);
     if (!error.traceback) error.traceback = node.traceback;
   }
   throw std::move(error);
