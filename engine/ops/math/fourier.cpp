@@ -106,7 +106,8 @@ Gradients transform_gradient(Backward& b) {
   // Each frequency of a half spectrum stands for two, but for those that mirror themselves.
   const Output length = element_of(lengths, -1);
   const Output doubled = op("Range", {0, length + 1, 2});
-  const Output shares = cast(select(op("Equal", {op("FloorMod", {doubled, op("Maximum", {length, 1})}), 0}), convert_index(1), 2), dtype);
+  const Output shares =
+      cast(select(op("Equal", {op("FloorMod", {doubled, op("Maximum", {length, 1})}), 0}), convert_index(1), 2), dtype);
   const Output gradient = transform.is_inverse ? real_transform(type, b.dy(), lengths) * shares / size
                                                : real_transform(type, b.dy() * size / shares, lengths);
   return {resized(gradient, shape_of(b.x()))};
