@@ -53,6 +53,7 @@ export const probes = {
   GatherV2: [node([matrix, ids, 0]), node([f64([2, 3]), ids, 1]), node([f64([2, 3]), places, 1], { batch_dims: 1 })],
   GatherNd: node([matrix, places]),
   ScatterNd: node([places, f64([2, 2]), [3, 2]]),
+  SparseToDense: node([[0, 2], [3], f64([2]), f64([])]),
   ...shared(
     'TensorScatterUpdate TensorScatterAdd TensorScatterSub TensorScatterMin TensorScatterMax',
     node([matrix, places, f64([2, 2])]),

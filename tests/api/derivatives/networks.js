@@ -39,6 +39,10 @@ export const probes = {
   MaxPoolGradGradV2: gradientOf('', gradientOf('MaxPoolV2', pooledV2)),
   ...shared('BiasAdd BiasAddV1', biased),
   BiasAddGrad: gradientOf('BiasAdd', biased),
+  BatchNormWithGlobalNormalization: node([image, f64([2]), f64([2], 0.5, 2), f64([2]), f64([2])], {
+    variance_epsilon: 0.01,
+    scale_after_normalization: true,
+  }),
   ...shared('FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3', normalized),
   ...Object.fromEntries(
     ['', 'V2', 'V3'].map((version) => [
