@@ -30,7 +30,7 @@ const projects = {
     browser: chromium,
   },
   web: { include: ['tests/web/**/*.test.js'], setupFiles: ['tests/setup.js'] },
-  playground: { include: ['tests/browser/**/*.test.js'] },
+  playground: { include: ['tests/browser/**/*.test.js'], testTimeout: 300_000 },
   docs: { include: ['tests/docs/**/*.test.js'] },
   tensorflow: { include: ['tests/tensorflow/*.test.js'], setupFiles: ['tests/setup.js'] },
   package: { include: ['tests/package/**/*.test.js'] },

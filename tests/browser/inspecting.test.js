@@ -81,7 +81,7 @@ test('the graph works from the keyboard', async () => {
 test('a graph of 3,000 nodes opens folded, and search opens the way to a node', async () => {
   const page = await site.open(`let x = tf.placeholder(tf.float32, [null, 8]);
 for (let layer = 0; layer < 300; layer++) {
-  x = tf.nameScope('layer' + layer, () => x.mul(2).add(1).sub(x.neg()).div(3).neg());
+  x = tf.nameScope('layer' + layer, () => x.mul(2).add(1).sub(x.neg()).div(3).neg().neg());
 }`);
   await settle(page);
   expect(await page.locator('.card .facts').textContent()).toContain('3,001 nodes');

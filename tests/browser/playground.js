@@ -64,7 +64,13 @@ export const programText = async (scope) => (await scope.locator('.cm-line').all
 export async function typeProgram(page, text) {
   await page.locator('.cm-content').click();
   await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.insertText(text);
+  // A paste is taken in at once, whereas the editor reads typed text from the page a little later.
+  await page.locator('.cm-content').evaluate((editor, pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', pasted);
+    editor.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, text);
+  expect(await programText(page)).toBe(text);
 }
 
 export async function downloadOf(page, start) {

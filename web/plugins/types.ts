@@ -14,7 +14,8 @@ export function types(): Plugin {
     },
     writeBundle() {
       // The package's quick build has no types for these to refer to.
-      if (this.environment.name !== 'display' || !existsSync(path.join(import.meta.dirname, '../../dist/sessile.d.ts'))) return;
+      if (this.environment.name !== 'display' || !existsSync(path.join(import.meta.dirname, '../../dist/sessile.d.ts')))
+        return;
       const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
       execFileSync(process.execPath, [tsc, '-p', path.join(import.meta.dirname, '../src/display')], {
         stdio: 'inherit',

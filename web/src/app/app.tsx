@@ -53,9 +53,9 @@ export function App({ workspace }: { workspace: Workspace }): VNode {
         </div>
         <section class="panel code-column" aria-label="Code">
           <Editor cell={cell} />
-          <FileBar workspace={workspace} />
         </section>
         <Problems cell={cell} />
+        <FileBar workspace={workspace} />
         <Splitter label="Width of the code" side="left" percent={36} />
         <section class="graph-column" aria-label="Graph">
           <GraphPanel cell={cell} />

@@ -35,7 +35,9 @@ function bracket(open: string, items: string[], total: number, close: string): s
 export function inspect(value: unknown, depth = 0): string {
   if (typeof value === 'string') return depth === 0 ? value : `'${value}'`;
   if (typeof value === 'bigint') return `${value}n`;
-  if (typeof value === 'function') return Object.hasOwn(value, 'toString') ? String(value) : `[Function ${value.name}]`;
+  if (typeof value === 'function') {
+    return value.toString === Function.prototype.toString ? `function ${value.name}`.trim() : value.toString();
+  }
   if (typeof value !== 'object' || value === null) return String(value);
   if (depth >= MAX_DEPTH) return '…';
 

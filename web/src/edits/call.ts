@@ -43,7 +43,8 @@ const keyOf = ({ key }: Property): string | undefined => (key.type === 'Identifi
 
 /** Takes an item out of a list, with the comma on one side of it. */
 export function removeFromList({ text }: Source, list: readonly (AnyNode | null)[], item: AnyNode): Change {
-  if (item === list.at(-1) && list.length > 1) return { from: text.lastIndexOf(',', item.start), to: item.end, insert: '' };
+  if (item === list.at(-1) && list.length > 1)
+    return { from: text.lastIndexOf(',', item.start), to: item.end, insert: '' };
   return { from: item.start, to: item.end + (/^\s*,\s*/.exec(text.slice(item.end))?.[0].length ?? 0), insert: '' };
 }
 
@@ -154,11 +155,17 @@ export class Call {
     const [property, { keywords }] = [this.property(name), this];
     if (!property || !keywords) {
       return [
-        present === this.positional.at(-1) ? removeFromList(this.source, this.node.arguments, present) : replace(present, 'null'),
+        present === this.positional.at(-1)
+          ? removeFromList(this.source, this.node.arguments, present)
+          : replace(present, 'null'),
       ];
     }
     const isOnly = keywords.properties.length === 1;
-    return [isOnly ? removeFromList(this.source, this.node.arguments, keywords) : removeFromList(this.source, keywords.properties, property)];
+    return [
+      isOnly
+        ? removeFromList(this.source, this.node.arguments, keywords)
+        : removeFromList(this.source, keywords.properties, property),
+    ];
   }
 }
 

@@ -49,8 +49,11 @@ function splitIntoRuns(scope: Item): void {
   }
 }
 
+/** No node can have this name. */
+const COUNTERS = 'beta powers';
+
 const isBookkeeping = ({ key }: Item): boolean =>
-  /^(gradients|save|init|report_uninitialized_variables|beta\d_power)(_\d+)?\/?$/.test(key);
+  key === COUNTERS || /^(gradients|save|init|report_uninitialized_variables)(_\d+)?\/?$/.test(key);
 
 export function hierarchyOf(nodes: readonly GraphNode[]): Hierarchy {
   const root: Item = { key: '', label: '', children: [], size: 0 };
@@ -84,6 +87,14 @@ export function hierarchyOf(nodes: readonly GraphNode[]): Hierarchy {
     parent.children.push(leaf);
     return leaf;
   });
+
+  // Adam's two counters are of no interest apart from it.
+  const counters = root.children.filter(({ key }) => /^beta\d_power(_\d+)?\/$/.test(key));
+  if (counters.length > 0) {
+    const size = counters.reduce((sum, counter) => sum + counter.size, 0);
+    const holder: Item = { key: COUNTERS, label: 'betas', children: [], parent: root, size };
+    root.children = [...root.children.filter((item) => !counters.includes(item)), adopt(holder, counters)];
+  }
 
   const aside = root.children.every(isBookkeeping) ? [] : root.children.filter(isBookkeeping);
   root.children = root.children.filter((item) => !aside.includes(item));

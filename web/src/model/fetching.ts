@@ -22,7 +22,9 @@ export function likelyFetches(nodes: readonly GraphNode[]): GraphNode[] {
     /(^|\/)(gradients|save)(_\d+)?\//.test(name) || /Summary$|^Shape$/.test(type);
   const consumed = new Set(nodes.filter((node) => !isMachinery(node)).flatMap(sourcesOf));
   const givesResult = ({ name, type, outputs }: GraphNode): boolean =>
-    outputs.length > 0 && !name.endsWith('/read') && !/Assign|^(Apply|Placeholder|Var|Const$|Switch$|Exit$|ReadVariableOp$)/.test(type);
+    outputs.length > 0 &&
+    !name.endsWith('/read') &&
+    !/Assign|^(Apply|Placeholder|Var|Const$|Switch$|Exit$|ReadVariableOp$)/.test(type);
   const isEnd = (node: GraphNode, id: number): boolean => !consumed.has(id) && givesResult(node) && !isMachinery(node);
   return nodes.filter(isEnd).reverse().slice(0, MAX_SUGGESTIONS);
 }

@@ -30,11 +30,14 @@ export function scopeTreeOf({ variables, scopeEntries }: Snapshot): Scope {
   });
   const root = scopeNamed('', '');
   const scopes = new Map<string, Scope>();
+  const variableNames = new Set(variables.map(({ name }) => name));
   const pathTo = (labels: string[]): Scope[] => {
     const path = [root];
     for (const label of labels.filter(Boolean).slice(0, MAX_DEPTH)) {
       const parent = path.at(-1) ?? root;
       const name = parent === root ? label : `${parent.name}/${label}`;
+      // An optimizer names its slots after their variable, as in `w/Adam`. They are listed beside it.
+      if (variableNames.has(name)) break;
       const scope = scopes.get(name) ?? scopeNamed(name, label);
       if (!scopes.has(name)) parent.children.push(scope);
       scopes.set(name, scope);
@@ -43,7 +46,10 @@ export function scopeTreeOf({ variables, scopeEntries }: Snapshot): Scope {
     return path;
   };
 
-  for (const entry of scopeEntries) pathTo(entry.scope.split('/')).at(-1)?.entries.push(entry);
+  for (const entry of scopeEntries) {
+    const scope = pathTo(entry.scope.split('/')).at(-1);
+    if (scope?.name === entry.scope) scope.entries.push(entry);
+  }
   for (const variable of variables) {
     const path = pathTo(variable.name.split('/').slice(0, -1));
     path.at(-1)?.variables.push(variable);

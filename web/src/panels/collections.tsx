@@ -21,18 +21,17 @@ function matcherOf(filter: string): Matcher | undefined {
 
 const nodesIn = (items: readonly CollectionItem[]): number[] => items.flatMap(({ nodes }) => nodes);
 
-function CollectionBody({
-  cell,
-  collection: { key, items },
-  matches,
-}: {
+interface BodyProps {
   cell: Cell;
   collection: Collection;
   matches: Matcher;
-}): VNode {
+  isFiltered: boolean;
+}
+
+function CollectionBody({ cell, collection: { key, items }, matches, isFiltered }: BodyProps): VNode {
   const selected = cell.selected.value;
   const row = (item: CollectionItem, index: number): VNode => (
-    <li class={matches(item) ? 'item' : 'item unmatched'}>
+    <li class={isFiltered ? `item ${matches(item) ? 'matched' : 'unmatched'}` : 'item'}>
       {item.nodes.length > 0 ? (
         <button type="button" class="item-name" onClick={() => (cell.selection.value = cell.namesOf(item.nodes))}>
           {item.label}
@@ -122,7 +121,9 @@ export function Collections({ cell }: { cell: Cell }): VNode {
           </span>
           <span class="tag">{filter.value ? `${found.length} of ${items.length}` : items.length}</span>
         </button>
-        {openKey.value === key && <CollectionBody cell={cell} collection={collection} matches={matches} />}
+        {openKey.value === key && (
+          <CollectionBody cell={cell} collection={collection} matches={matches} isFiltered={filter.value !== ''} />
+        )}
       </li>
     );
   };

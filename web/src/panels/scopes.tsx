@@ -29,10 +29,9 @@ const CHOICES: Partial<Record<ScopeSetting, string[]>> = {
 
 /** One entry for each place in the program that opens the scope. */
 const distinctCalls = (entries: ScopeEntry[]): ScopeEntry[] =>
-  [...new Map(entries.map((entry) => [`${entry.site?.part} ${entry.site?.offset}`, entry])).values()].slice(
-    0,
-    MAX_CALLS,
-  );
+  entries
+    .filter(({ site }, i) => entries.findIndex((other) => other.site?.offset === site?.offset) === i)
+    .slice(0, MAX_CALLS);
 
 function EntryForm({ cell, entry }: { cell: Cell; entry: ScopeEntry }): VNode | null {
   const context = cell.context.value;
@@ -112,12 +111,12 @@ function ScopeContents({ cell, scope, editing }: ScopeProps): VNode {
   return (
     <ul>
       <Paged
-        items={scope.variables}
-        render={(variable) => <VariableRow cell={cell} variable={variable} scope={scope} />}
-      />
-      <Paged
         items={scope.children}
         render={(child) => <ScopeRow key={child.name} cell={cell} scope={child} editing={editing} />}
+      />
+      <Paged
+        items={scope.variables}
+        render={(variable) => <VariableRow cell={cell} variable={variable} scope={scope} />}
       />
     </ul>
   );

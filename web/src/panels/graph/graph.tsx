@@ -117,17 +117,6 @@ export function GraphPanel({ cell, isInPage = false }: { cell: Cell; isInPage?: 
               : 'The graph that the program builds appears here.'}
           </p>
         )}
-        {cell.highlight.value && (
-          <div class="highlight">
-            <span>{cell.highlight.value.label}</span>
-            <Button
-              label="Clear the highlight"
-              icon={X}
-              look="icon"
-              onClick={() => (cell.highlight.value = undefined)}
-            />
-          </div>
-        )}
         <div class="zoom">
           <Button label="Zoom in" icon={ZoomIn} look="icon" onClick={() => viewport.current?.zoomBy(ZOOM_STEP)} />
           <Button label="Zoom out" icon={ZoomOut} look="icon" onClick={() => viewport.current?.zoomBy(1 / ZOOM_STEP)} />
@@ -135,7 +124,14 @@ export function GraphPanel({ cell, isInPage = false }: { cell: Cell; isInPage?: 
           <Button label="Download SVG" icon={ImageDown} look="icon" onClick={save} />
         </div>
       </div>
-      <Legend folding={folding} />
+      {cell.highlight.value ? (
+        <div class="legend highlight">
+          <span title={cell.highlight.value.label}>{cell.highlight.value.label}</span>
+          <Button label="Clear the highlight" icon={X} look="icon" onClick={() => (cell.highlight.value = undefined)} />
+        </div>
+      ) : (
+        <Legend folding={folding} />
+      )}
       {isAdding.value && <Palette cell={cell} onClose={() => (isAdding.value = false)} />}
     </div>
   );

@@ -54,7 +54,13 @@ function CallFields({ cell, context, id }: { cell: Cell; context: EditContext; i
     if (cell.edit(renameNode(id, text))) cell.selection.value = [name.slice(0, name.lastIndexOf('/') + 1) + text];
   };
   const fields = call.parameters
-    .filter((parameter) => parameter.name !== 'name' && !parameter.rest && parameter.type !== 'never' && !(value && VALUE_PARAMETERS.includes(parameter.name)))
+    .filter(
+      (parameter) =>
+        parameter.name !== 'name' &&
+        !parameter.rest &&
+        parameter.type !== 'never' &&
+        !(value && VALUE_PARAMETERS.includes(parameter.name)),
+    )
     .map((parameter) => {
       const argument = call.argument(parameter.name);
       const text = argument ? context.source.textOf(argument) : '';
@@ -193,7 +199,6 @@ export function NodeCard({ cell }: { cell: Cell }): VNode {
       </div>
       <SelectionActions cell={cell} ids={ids} />
       <div class="card-body">
-        {isSingle && context && <CallFields cell={cell} context={context} id={id} />}
         <section class="stack">
           <h3>Value</h3>
           <FetchForm
@@ -204,6 +209,7 @@ export function NodeCard({ cell }: { cell: Cell }): VNode {
             isAutomatic={isStored}
           />
         </section>
+        {isSingle && context && <CallFields cell={cell} context={context} id={id} />}
         {isSingle && (
           <section class="stack">
             <h3>Attributes</h3>

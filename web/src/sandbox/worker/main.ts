@@ -136,7 +136,7 @@ export async function serve(
   { wasm, device }: Boot,
   moduleUrls: ReadonlyMap<string, string>,
 ): Promise<void> {
-  await tf.ready(device === 'gpu' ? { wasmBinary: wasm, webgpu: true, defaultDevice: '/gpu:0' } : { wasmBinary: wasm });
+  await tf.ready({ wasmBinary: wasm, threads: 1, defaultDevice: `/${device}:0` });
   // Bound now, before the program can replace the method and so get hold of the port.
   const send: (message: WorkerMessage) => void = port.postMessage.bind(port);
   const runner = new Runner(send, device, moduleUrls);
