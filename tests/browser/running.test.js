@@ -49,7 +49,7 @@ const step = tf.assignAdd(count, 1);
 const session = new tf.Session();
 await session.run(count.initializer);
 for (;;) {
-  show(String(await session.run(step)), { id: 'count' });
+  show(Number(await session.run(step)), { id: 'count' });
   await sleep(5);
 }`,
     'running',

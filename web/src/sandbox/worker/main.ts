@@ -38,7 +38,7 @@ class Runner implements Requests {
     moduleUrls: ReadonlyMap<string, string>,
   ) {
     this.outbox = new Outbox(send, this.scheduler.startTimer);
-    this.host = new WorkerHost((output) => this.outbox.add(output), this.scheduler);
+    this.host = new WorkerHost((output) => this.emit(output), this.scheduler);
     this.program = new Program(
       (code) => publish(code, moduleUrls),
       (site) => this.inspector.noteStatement(site),
@@ -99,6 +99,10 @@ class Runner implements Requests {
 
   messageOf(error: unknown): string {
     return error instanceof Error ? this.program.withPlainLines(error.message) : String(error);
+  }
+
+  private emit(output: Output): void {
+    this.outbox.add(output.kind === 'text' ? { ...output, text: this.program.withPlainLines(output.text) } : output);
   }
 
   /** As in Node, the first uncaught error ends the program. */
