@@ -215,25 +215,6 @@ Array sliced(Lowering& x, Array whole) {
   return reshape(slice(result, view.begin, sizes, view.steps), shape.dims());
 }
 
-Shapes slice_assign_shape(OpContext& c) {
-  require(c.dtype(0) == kResource || c.dtype(0) == c.dtype(4), "the variable holds {}, not {}", c.dtype(0), c.dtype(4));
-  const Shape target = SliceSpec(c).select(c.shape(0)).shape;
-  require(broadcast(target, c.shape(4)).is_compatible(target), "a value of shape {} does not fit a slice of shape {}",
-          c.shape(4), target);
-  return Shapes(c.output_count(), c.shape(0));
-}
-
-// Slicing the positions of the elements tells where each part of the value goes.
-Arrays lower_slice_assign(Lowering& x) {
-  const Dims dims = x[0].dims();
-  const Dims flat{x[0].size()};
-  const Array places = sliced(x, reshape(iota(x.flow(), flat, 0), dims));
-  const Dims count{places.size()};
-  const Array values = reshape(broadcast_to(x[4], places.dims()), count);
-  x.assign(0, reshape(scatter(ir::Combine::kReplace, reshape(x[0], flat), reshape(places, count), values), dims));
-  return {};
-}
-
 Shapes strided_slice_grad_shape(OpContext& c) {
   Shapes shapes = given_shape(c);
   const Shape expected = SliceSpec(c).select(shapes[0]).shape;
