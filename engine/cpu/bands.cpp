@@ -49,11 +49,12 @@ void Bands::copy(const Band& band, const std::byte* source, std::byte* to) const
   const int64_t first = std::max<int64_t>(0, -columns.padding);
   const int64_t count = std::min(columns.input, reach(columns, columns.output) - columns.padding) - first;
   const int64_t lines = reach(rows, band.rows);
-  std::memset(to, 0, band.images * lines * line_bytes_);
-  for (int64_t image = band.image; image < band.image + band.images && count > 0; ++image) {
+  for (int64_t image = band.image; image < band.image + band.images; ++image) {
     for (int64_t line = 0; line < lines; ++line, to += line_bytes_) {
+      if (line % rows.dilation > (band.rows - 1) * rows.stride) continue;  // No tap falls on it.
+      std::memset(to, 0, line_bytes_);
       const int64_t y = band.row * rows.stride - rows.padding + line;
-      if (y < 0 || y >= rows.input) continue;
+      if (y < 0 || y >= rows.input || count <= 0) continue;
       const std::byte* from = source + ((image * rows.input + y) * columns.input + first) * source_pixel;
       std::byte* inside = to + (first + columns.padding) * pixel;
       if (source_pixel == copied && pixel == copied) {

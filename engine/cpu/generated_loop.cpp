@@ -9,8 +9,9 @@ namespace {
 
 using Spacing = Stream::Spacing;
 
-// Hosts allow a function 50,000 locals, and an instruction takes a dozen at worst.
-constexpr size_t kMaxInstructions = 4000;
+// Hosts allow a function 50,000 locals. An instruction may take a dozen, but those of an expansion take about three.
+constexpr size_t kMaxInstructions = 1000;
+constexpr size_t kMaxExpanded = 10000;
 
 // Stands for memory of the loop's own.
 constexpr int kOwnMemory = ir::kPositions - 1;
@@ -38,9 +39,10 @@ struct GeneratedLoop::Operands {
 };
 
 std::unique_ptr<GeneratedLoop> GeneratedLoop::make(const ir::Kernel& kernel, Use use) {
-  if (!kRunsRoutines) return nullptr;
-  ir::Loop loop = expand(std::get<ir::Loop>(kernel.work));
-  if (loop.code.size() + loop.stores.size() > kMaxInstructions) return nullptr;
+  const auto& original = std::get<ir::Loop>(kernel.work);
+  if (!kRunsRoutines || original.code.size() + original.stores.size() > kMaxInstructions) return nullptr;
+  ir::Loop loop = expand(original);
+  if (loop.code.size() > kMaxExpanded) return nullptr;
   return std::make_unique<GeneratedLoop>(kernel, std::move(loop), use);
 }
 
@@ -185,7 +187,11 @@ std::array<uint32_t, 2> GeneratedLoop::aim(Buffers buffers, uint32_t tile, uint3
 }
 
 void GeneratedLoop::run(Buffers buffers) {
-  for_each_task(tile_count_, is_shared_, [&](uint32_t tile, int thread) {
+  // Large loops take turns in direction, so that each starts on what the last one left in the cache.
+  static bool is_backwards = false;
+  if (tile_count_ > 1) is_backwards = !is_backwards;
+  for_each_task(tile_count_, is_shared_, [&](uint32_t task, int thread) {
+    const uint32_t tile = is_backwards ? tile_count_ - 1 - task : task;
     uint32_t* arguments = arguments_of(thread);
     const auto [rows, columns] = aim(buffers, tile, arguments);
     routine_(thread, arguments, rows, columns);
