@@ -17,10 +17,10 @@ constexpr int64_t kSmallTile = 64;
 
 // A reduction longer than these goes through partial results, which also keeps float sums accurate.
 constexpr int64_t kReducedColumns = 2048;
-constexpr int64_t kReducedRows = 64;
+constexpr int64_t kReducedRows = 32;
 
 // Columns that lie a cache line apart must stay in the cache until the next row comes.
-constexpr int64_t kScatteredColumns = 64;
+constexpr int64_t kScatteredColumns = 32;
 constexpr int64_t kLineElements = 16;
 
 // Rough cycles for each element, with this axis in the lanes.
