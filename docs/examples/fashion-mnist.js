@@ -1,5 +1,5 @@
 // A two-layer perceptron on Fashion-MNIST (Zalando Research), or on MNIST.
-//   node docs/examples/fashion-mnist.js FOLDER
+//   npm run example:fashion -- FOLDER
 // Debian's package dataset-fashion-mnist puts the files in /usr/share/datasets/fashion-mnist.
 import * as tf from 'sessile';
 import { readDataSets } from 'sessile/data';

@@ -23,6 +23,11 @@ Value pack_components(const Value& model, const Outputs& components) {
   return pack_like(model, leaves);
 }
 
+Outputs joined(Outputs first, const Outputs& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 void check_same_kind(const Value& a, const Value& b, const char* what) {
   const auto* left = a.try_as<Composite>();
   const auto* right = b.try_as<Composite>();

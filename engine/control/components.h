@@ -11,6 +11,9 @@ Outputs components_of(const Value& leaf, DType preferred = kInvalid);
 // A structure like `model`, made of other tensors.
 Value pack_components(const Value& model, const Outputs& components);
 
+// `first`, and then `second`.
+Outputs joined(Outputs first, const Outputs& second);
+
 // A TypeError unless both are composites of one class, or neither is. `what` names the two.
 void check_same_kind(const Value& a, const Value& b, const char* what);
 

@@ -167,14 +167,11 @@ Value switch_case(Args& a) {
 }
 
 constexpr ApiDef kApi[] = {
-    {"type Branch = () => Structure<TensorLike | Operation | IndexedSlices | TensorArray>"},
-    {"cond(pred, trueFn?: Branch, falseFn?: Branch, strict = false, name?, fn1?: Branch, fn2?: Branch): "
-     "Structure<Tensor>",
+    {"cond(pred, trueFn?: () => T, falseFn?: () => T, strict = false, name?, fn1?: () => T, fn2?: () => T): T",
      "Builds both branches, and runs only the one that `pred` chooses.", public_cond},
-    {"case(predFnPairs: Iterable<[TensorLike, Branch]>, default?: Branch, exclusive = false, strict = false, name?): "
-     "Structure<Tensor>",
+    {"case(predFnPairs: Iterable<[TensorLike, () => T]>, default?: () => T, exclusive = false, strict = false, name?): T",
      "Runs the branch of the first predicate that is true, or else the default.", public_case},
-    {"switchCase(branchIndex, branchFns: Structure<Branch | number>, default?: Branch, name?): Structure<Tensor>",
+    {"switchCase(branchIndex, branchFns: Structure<(() => T) | number>, default?: () => T, name?): T",
      "Runs the branch at an index; one out of range runs the default, or else the last branch.", switch_case},
 };
 const ApiTable kPublished(kApi);

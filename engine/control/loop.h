@@ -52,6 +52,9 @@ class Loop : public Region {
   std::vector<Node*> invariants;  // The Enter of each tensor that is the same in every iteration.
   Node* condition = nullptr;      // The LoopCond.
 
+  // False for an imported loop whose variables go round some other way, as those of TensorFlow's own gradients may.
+  bool is_regular = true;
+
  private:
   Loop(Region* outer, std::string name, const LoopSettings& settings);
 

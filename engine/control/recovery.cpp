@@ -20,9 +20,10 @@ struct Recovered {
   std::vector<Choice> choices;
 };
 
-void check_form(bool holds, const Node& node) {
-  require(holds, "{} '{}' is not part of a well-formed loop, so the graph cannot be differentiated", node.type,
+Loop& loop_around(const Node& node, Region* region) {
+  require(loop_of(region) != nullptr, "{} '{}' is in no loop, so the graph cannot be differentiated", node.type,
           node.name);
+  return *loop_of(region);
 }
 
 // The innermost region among those of a node's inputs.
@@ -44,8 +45,8 @@ Region* place_enter(Node& enter, Recovered& state) {
                    : state.loops.emplace_back(&Loop::make(innermost_input(enter), settings, frame));
   if (is_capture(enter)) {
     loop->invariants.push_back(&enter);
-  } else {
-    check_form(std::ranges::all_of(enter.consumers, [](const Node* user) { return is_loop_merge(*user); }), enter);
+  } else if (!std::ranges::all_of(enter.consumers, [](const Node* user) { return is_loop_merge(*user); })) {
+    loop->is_regular = false;
   }
   return loop;
 }
@@ -60,32 +61,35 @@ Region* place_merge(Node& merge) {
   }
   Loop::Variable variable{.merge = &merge};
   for (const Output x : merge.inputs) (role_of(*x.node) == Role::kEnter ? variable.enter : variable.next) = x.node;
-  check_form(merge.inputs.size() == 2 && variable.next != nullptr && role_of(*variable.next) == Role::kNextIteration,
-             merge);
-  Loop* loop = loop_of(region_of(*variable.enter));
-  check_form(loop != nullptr, merge);
-  loop->variables.push_back(variable);
-  return loop;
+  Loop& loop = loop_around(merge, region_of(*variable.enter));
+  if (merge.inputs.size() == 2 && variable.next != nullptr && role_of(*variable.next) == Role::kNextIteration) {
+    loop.variables.push_back(variable);
+  } else {
+    loop.is_regular = false;
+  }
+  return &loop;
 }
 
-// The variable whose node of some kind is the first input of `user`.
-Loop::Variable& variable_before(const Node& user, Node* Loop::Variable::* kind) {
-  Loop* loop = loop_of(region_of(*user.inputs[0].node));
-  check_form(loop != nullptr, user);
-  const auto found = std::ranges::find(loop->variables, user.inputs[0].node, kind);
-  check_form(found != loop->variables.end(), user);
-  return *found;
+// Makes `node` the `part` of the variable whose `before` it reads.
+Loop& attach(Node& node, Node* Loop::Variable::* before, Node* Loop::Variable::* part) {
+  Loop& loop = loop_around(node, innermost_input(node));
+  const auto found = std::ranges::find(loop.variables, node.inputs[0].node, before);
+  if (found == loop.variables.end() || (part == &Loop::Variable::gate && found->gate != nullptr)) {
+    loop.is_regular = false;
+  } else {
+    (*found).*part = &node;
+  }
+  return loop;
 }
 
 Region* place_switch(Node& gate, Recovered& state) {
   Region* region = innermost_input(gate);
   Output predicate = gate.inputs[1];
   if (predicate.node->type == "LoopCond") {
-    Loop::Variable& variable = variable_before(gate, &Loop::Variable::merge);
-    check_form(variable.gate == nullptr && predicate.node->context == variable.merge->context, gate);
-    variable.gate = &gate;
-    loop_of(region_of(*variable.merge))->condition = predicate.node;
-    return region_of(*variable.merge);
+    Loop& loop = attach(gate, &Loop::Variable::merge, &Loop::Variable::gate);
+    loop.condition = predicate.node;
+    loop.condition->context = &loop;
+    return &loop;
   }
   while (predicate.node->type == "Identity") predicate = predicate.node->inputs[0];
   for (const Choice& choice : state.choices) {
@@ -95,10 +99,10 @@ Region* place_switch(Node& gate, Recovered& state) {
 }
 
 Region* place_exit(Node& exit) {
-  Loop::Variable& variable = variable_before(exit, &Loop::Variable::gate);
-  check_form(variable.exit == nullptr || variable.exit == &exit, exit);
-  variable.exit = &exit;
-  return loop_left_by(exit).outer();
+  const Loop& loop = attach(exit, &Loop::Variable::gate, &Loop::Variable::exit);
+  require(loop.condition != nullptr, "the loop '{}' has no LoopCond, so the graph cannot be differentiated",
+          loop.name());
+  return loop.outer();
 }
 
 Region* place(Node& node, Recovered& state) {

@@ -5,7 +5,7 @@
 
 namespace sessile {
 
-// Gives a region to each node that came in without the one it belongs to. A ValueError if a loop is malformed.
+// Gives a region to each node that came in without the one it belongs to. A ValueError if that cannot be told.
 void recover_regions(Graph& graph);
 
 }  // namespace sessile

@@ -1,6 +1,7 @@
 // Loops over the first axis: mapFn, scan, foldl and foldr.
 #include "control/sequences.h"
 
+#include "control/components.h"
 #include "control/while_loop.h"
 #include "graph/nest.h"
 
@@ -54,11 +55,6 @@ List RowWriter::stack(const Outputs& state) const {
     stacked.push_back(rows);
   }
   return stacked;
-}
-
-Outputs joined(Outputs first, const Outputs& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
 }
 
 namespace {
@@ -148,21 +144,21 @@ Value scan(Args& a) {
   return sum.packed(writer.stack(flows));
 }
 
-#define FOLD_PARAMETERS                                                                                   \
-  "(fn: Fn, elems: Structure<TensorLike>, initializer?: Structure<TensorLike>, parallelIterations = 10, " \
+#define FOLD_PARAMETERS                                                                                                                        \
+  "(fn: (state: LoopValue, row: LoopValue) => T, elems: Structure<TensorLike>, initializer?: Structure<TensorLike>, parallelIterations = 10, " \
   "backProp = true, swapMemory = false, "
 
 constexpr ApiDef kApi[] = {
-    {"mapFn(fn: Fn, elems: Structure<TensorLike>, dtype?: Structure<DTypeLike>, parallelIterations = 10, "
+    {"mapFn(fn: (row: LoopValue) => T, elems: Structure<TensorLike>, dtype?: Structure<DTypeLike>, parallelIterations = 10, "
      "backProp = true, swapMemory = false, inferShape = true, name?, fnOutputSignature?: Structure<DTypeLike>): "
-     "Structure<Tensor>",
+     "T",
      "Applies `fn` to each row of `elems`, and stacks the results.", map_rows},
-    {"scan" FOLD_PARAMETERS "inferShape = true, reverse = false, name?): Structure<Tensor>",
+    {"scan" FOLD_PARAMETERS "inferShape = true, reverse = false, name?): T",
      "Folds the rows of `elems` into a state with `fn(state, row)`, and stacks every state.", scan},
-    {"foldl" FOLD_PARAMETERS "name?): Structure<Tensor>",
+    {"foldl" FOLD_PARAMETERS "name?): T",
      "Folds the rows of `elems` into a state with `fn(state, row)`, first to last.",
      [](Args& a) { return fold(a, false); }},
-    {"foldr" FOLD_PARAMETERS "name?): Structure<Tensor>",
+    {"foldr" FOLD_PARAMETERS "name?): T",
      "Folds the rows of `elems` into a state with `fn(state, row)`, last to first.",
      [](Args& a) { return fold(a, true); }},
 };

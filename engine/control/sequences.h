@@ -45,7 +45,4 @@ class RowWriter {
   Outputs initial_flows_;
 };
 
-// `first`, and then `second`.
-Outputs joined(Outputs first, const Outputs& second);
-
 }  // namespace sessile

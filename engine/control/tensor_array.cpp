@@ -5,8 +5,6 @@
 namespace sessile {
 namespace {
 
-Shape rest_of(const Shape& shape) { return shape.has_rank() ? shape.slice(1) : shape; }
-
 TensorArray& create(TensorArray::Shared shared, Output size, const Value& clears, const Value& array_name,
                     std::string_view name) {
   const NameScope scope(name, "TensorArray");
@@ -58,7 +56,7 @@ TensorArray& TensorArray::write(Operand index, Operand value, std::string_view n
 TensorArray& TensorArray::scatter(Operand indices, Operand value, std::string_view name) const {
   const NameScope scope(name, "TensorArrayScatter");
   const Output rows = convert_value(value);
-  note_element_shape(rest_of(rows.shape().with_rank_at_least(1, "the value")));
+  note_element_shape(rows.shape().with_rank_at_least(1, "the value").slice(1));
   return with_flow(op("TensorArrayScatterV3", {shared_->handle, indices, rows, flow_}));
 }
 
@@ -102,7 +100,7 @@ Output TensorArray::stack(std::string_view name) const {
 Output TensorArray::concat(std::string_view name) const {
   require(shared_->element_shape.rank() != 0, "scalars cannot be concatenated; use stack");
   return op("TensorArrayConcatV3", {shared_->handle, flow_},
-            {{"dtype", shared_->dtype}, {"element_shape_except0", rest_of(shared_->element_shape)}}, name);
+            {{"dtype", shared_->dtype}, {"element_shape_except0", shared_->element_shape.slice(1)}}, name);
 }
 
 Output TensorArray::size(std::string_view name) const {

@@ -17,8 +17,6 @@ ArrayStore& store_to_read(Compute& x) {
   return store(x);
 }
 
-Shape element_of(const Shape& shape) { return shape.has_rank() ? shape.slice(1) : shape; }
-
 // The rows [begin, begin + count) of `whole`.
 Tensor rows_of(const Tensor& whole, int64_t begin, int64_t count) {
   Dims dims = whole.dims();
@@ -109,7 +107,7 @@ Shapes scatter_shape(OpContext& c) {
 }
 
 Tensors scatter(Compute& x) {
-  const Dims element = element_of(x[2].dims()).dims();
+  const Dims element = x.shape(2).slice(1).dims();
   for (int64_t i = 0; i < x[1].size(); ++i) store(x).write(x[1].integer(i), rows_of(x[2], i, 1).reshaped(element));
   return {x[3]};
 }
@@ -127,9 +125,9 @@ Tensors concat(Compute& x) {
   for (int64_t i = 0; i < array.size(); ++i) {
     const Dims& dims = elements.emplace_back(array.read(i)).dims();
     require(!dims.empty(), "scalars cannot be concatenated; use stack");
-    require(row.is_compatible(element_of(dims)), "element {} has the shape {}, but the rows to join have {}", i, dims,
-            row);
-    row = element_of(dims);
+    require(row.is_compatible(Shape(dims).slice(1)), "element {} has the shape {}, but the rows to join have {}", i,
+            dims, row);
+    row = Shape(dims).slice(1);
     rows += lengths.emplace_back(dims[0]);
   }
   return {joined(x.output_dtype(), elements, rows, row), Tensor::of_ints(lengths, kInt64)};
@@ -178,7 +176,7 @@ Gradients scatter_gradient(Backward& b) {
   if (!b.needs(2)) return {{}, {}, {}, b.dy()};
   const Outputs array = gradient_array(b, b.dy());
   const Output rows = op("TensorArrayGatherV3", {array[0], b.x(1), array[1]},
-                         {{"dtype", b.x(2).dtype()}, {"element_shape", element_of(b.x(2).shape())}});
+                         {{"dtype", b.x(2).dtype()}, {"element_shape", b.x(2).shape().slice(1)}});
   return {{}, {}, rows, b.dy()};
 }
 

@@ -10,11 +10,6 @@ namespace {
 // Whether every tensor of the first shape also has the second.
 bool keeps_to(const Shape& shape, const Shape& invariant) { return shape.generalize(invariant) == invariant; }
 
-Outputs prepended(Output first, Outputs rest) {
-  rest.insert(rest.begin(), first);
-  return rest;
-}
-
 }  // namespace
 
 LoopBuilder::LoopBuilder(const Outputs& initial, const LoopSettings& settings, const Shapes& invariants)
@@ -68,16 +63,16 @@ Outputs LoopBuilder::finish(const Outputs& next) {
 
 CountedLoop::CountedLoop(Operand begin, Output end, const Outputs& initial, const LoopSettings& settings)
     : scope_("while"),
-      builder_(prepended(convert(begin, kInt32), initial), settings),
+      builder_(joined({convert(begin, kInt32)}, initial), settings),
       state_(builder_.start_body(op("Less", {builder_.tested()[0], end}))) {
   index_ = state_[0];
   state_.erase(state_.begin());
 }
 
-Outputs CountedLoop::finish(Outputs next) {
+Outputs CountedLoop::finish(const Outputs& next) {
   // TensorFlow's loops of this kind have a second counter, and results such as 'rnn/while/Exit_3' are fetched by name.
   current_graph().unique_name("Exit");
-  const Outputs results = builder_.finish(prepended(index_ + 1, std::move(next)));
+  const Outputs results = builder_.finish(joined({index_ + 1}, next));
   return {results.begin() + 1, results.end()};
 }
 
@@ -169,7 +164,7 @@ Value while_loop(Args& a) {
   const Outputs values = loop.start_body(keep_going);
   const Value current = structured(values);
   Outputs next = next_values(current, a["body"].call(current.as_list()));
-  if (limit) next = prepended(values[0] + 1, next);
+  if (limit) next = joined({values[0] + 1}, next);
   const Value results = structured(loop.finish(next));
 
   const bool is_single = leaves.size() == 1 && !a["returnSameStructure"].as_bool();
@@ -177,9 +172,12 @@ Value while_loop(Args& a) {
 }
 
 constexpr ApiDef kApi[] = {
-    {"whileLoop(cond: Fn, body: Fn, loopVars: Structure<TensorLike | IndexedSlices | TensorArray>, "
+    {"type LoopValue = Tensor & TensorArray & Tensor[] & Record<string, Tensor>",
+     "What the function of a loop is given: it stands for whichever of these the loop was started with."},
+    {"whileLoop(cond: (...variables: LoopValue[]) => TensorLike, body: (...variables: LoopValue[]) => T, "
+     "loopVars: Structure<TensorLike | IndexedSlices | TensorArray>, "
      "shapeInvariants?: Structure<ShapeLike>, parallelIterations = 10, backProp = true, swapMemory = false, name?, "
-     "maximumIterations?, returnSameStructure = false): Structure<Tensor>",
+     "maximumIterations?, returnSameStructure = false): T",
      "Replaces the loop variables by what `body` makes of them, for as long as `cond` holds.", while_loop},
 };
 const ApiTable kPublished(kApi);

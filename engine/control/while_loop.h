@@ -33,7 +33,7 @@ class CountedLoop {
 
   Output index() const { return index_; }
   const Outputs& state() const { return state_; }
-  Outputs finish(Outputs next);
+  Outputs finish(const Outputs& next);
 
  private:
   NameScope scope_;

@@ -1,6 +1,7 @@
 // Gradients that users write: tf.customGradient and tf.RegisterGradient.
 #include <algorithm>
 
+#include "control/recovery.h"
 #include "graph/nest.h"
 #include "ops/build.h"
 #include "training/backprop/paths.h"
@@ -18,6 +19,7 @@ List variables_used(const Outputs& results, const Outputs& inputs) {
     if (variable->is_resource()) resources.push_back(variable);
   }
   if (resources.empty()) return resources;
+  recover_regions(current_graph());
   const Paths paths(results, {}, inputs);
   std::erase_if(resources, [&paths](const Value& item) { return !paths.reaches(item.try_as<Variable>()->node()); });
   return resources;
@@ -103,10 +105,11 @@ Value register_gradient(Args& a) {
 }
 
 constexpr ApiDef kApi[] = {
-    {"customGradient(f: Fn): (...inputs: TensorLike[]) => Tensor",
+    {"customGradient(f: (...inputs: Tensor[]) => [T, (...gradients: Tensor[]) => unknown]): "
+     "(...inputs: TensorLike[]) => T",
      "Turns a function that returns `[result, gradientFunction]` into one that returns the result, with that gradient.",
      custom_gradient},
-    {"RegisterGradient(opType: string): (gradient: Fn) => Fn",
+    {"RegisterGradient(opType: string): (gradient: (op: Operation, ...gradients: Tensor[]) => unknown) => Fn",
      "Gives a function that records `(op, ...gradients) => gradients` under a name, for `gradientOverrideMap`.",
      register_gradient},
 };

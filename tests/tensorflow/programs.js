@@ -70,6 +70,36 @@ const builders = {
     );
   },
 
+  'nested loops and branches'(tf) {
+    const scale = weights(tf, 'scale', [3], { useResource: true });
+    const table = weights(tf, 'table', [4, 3]);
+    const repeat = (count, start, step) =>
+      tf.whileLoop(
+        (i) => tf.less(i, count),
+        (i, state) => [tf.add(i, 1), step(state, i)],
+        [tf.constant(0, tf.int32), start],
+      )[1];
+    const inner = (h, i) => repeat(i, h, (g, j) => tf.sin(g.mul(scale)).add(tf.gather(table, j)));
+    const outer = (h, i) =>
+      tf.cond(
+        tf.equal(tf.floormod(i, 2), 1),
+        () => inner(h, i),
+        () => tf.tanh(h).mul(scale),
+      );
+    minimize(tf, repeat(4, wave(tf, [2, 3], 5), outer));
+  },
+
+  'a recurrent network'(tf) {
+    const { GRUCell, LSTMCell, MultiRNNCell } = tf.nn.rnnCell;
+    const sequences = tf.placeholderWithDefault(wave(tf, [2, 5, 3], 6), [null, null, 3]);
+    const output = tf.variableScope('net', { initializer: tf.randomUniformInitializer(-1, 1, { seed: 7 }) }, () => {
+      const cell = new MultiRNNCell([new LSTMCell(3), new GRUCell(2)]);
+      const [outputs] = tf.nn.dynamicRnn(cell, sequences, { sequenceLength: [4, 2], dtype: tf.float32 });
+      return tf.layers.dense(outputs, 1);
+    });
+    minimize(tf, output);
+  },
+
   Mandelbrot(tf) {
     const data = Float64Array.from({ length: 2 * 30 * 20 }, (_, i) => (i % 2 ? i / 460 - 1.3 : (i % 60) / 20 - 2));
     const c = tf.constant(new tf.NDArray(data, [20, 30], tf.complex128));

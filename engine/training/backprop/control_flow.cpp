@@ -3,6 +3,7 @@
 
 #include "control/branch.h"
 #include "control/tape.h"
+#include "ops/registry.h"
 #include "training/backprop/sums.h"
 #include "training/backprop/sweep.h"
 
@@ -90,33 +91,41 @@ void Sweep::reverse_switch(Node& gate) {
   send(x, merged);
 }
 
+Gradient Sweep::result_gradient(const Loop::Variable& variable) {
+  Gradients terms;
+  // An imported variable may leave by several Exits, or by none.
+  for (Node* exit : variable.gate != nullptr ? variable.gate->consumers : std::vector<Node*>()) {
+    if (role_of(*exit) == Role::kExit && paths_.passes(*exit) && has_gradient(exit->output())) {
+      terms.push_back(total(exit->output()));
+    }
+  }
+  return sum_of(terms, options_.aggregation);
+}
+
 void Sweep::reverse_loop(Loop& loop) {
-  const auto has_result_gradient = [this](const Loop::Variable& variable) {
-    return variable.exit != nullptr && paths_.passes(*variable.exit) && has_gradient(variable.exit->output());
-  };
+  const Inside outside(mirror(loop.outer()));
+  const NameScope scope(loop.condition->name + "_grad");
   std::vector<Loop::Variable*> variables;
-  bool is_reached = false;
+  Gradients results;
   for (Loop::Variable& variable : loop.variables) {
     if (!paths_.passes(*variable.merge)) continue;
     variables.push_back(&variable);
-    is_reached = is_reached || has_result_gradient(variable);
+    results.push_back(result_gradient(variable));
   }
-  if (!is_reached) return;
-  const std::vector<Node*> invariants = loop.invariants;
+  if (std::ranges::none_of(results, &Gradient::operator bool)) return;
 
-  const Inside outside(mirror(loop.outer()));
-  const NameScope scope(loop.condition->name + "_grad");
+  const std::vector<Node*> invariants = loop.invariants;
   Loop& backward = current_graph().own<Tape>(loop).backward();
   mirrors_.emplace_back(&loop, &backward);
 
   // The gradient of each variable goes round the backward loop.
   std::vector<Loop::Variable*> carriers;
   Outputs nexts;
-  for (Loop::Variable* variable : variables) {
-    const Output result = loop.result(*variable);
-    const Output start = has_result_gradient(*variable) ? total(result).dense() : zeros_for(result);
+  for (size_t i = 0; i < variables.size(); ++i) {
+    const Output result = loop.result(*variables[i]);
+    const Output start = results[i] ? results[i].dense() : zeros_for(result);
     carriers.push_back(&backward.add_variable(start, value_shape(result)));
-    nexts.push_back(variable->next->inputs[0]);
+    nexts.push_back(variables[i]->next->inputs[0]);
     send(nexts.back(), backward.value(*carriers.back()));
   }
   propagate(nexts);

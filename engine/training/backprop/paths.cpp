@@ -20,6 +20,15 @@ Outputs upstream_of(const Node& node) {
   return blocks_gradients(node) ? Outputs() : node.inputs;
 }
 
+void check_differentiable(const Node& node) {
+  if (node.type == "StackPopV2" || (role_of(node) == Role::kExit && !loop_left_by(node).is_regular)) {
+    fail(ErrorKind::kType,
+         "'{}' is in the gradient of a loop, or in another loop that tf.whileLoop would not build, and cannot be "
+         "differentiated. Unroll the loop, or pass its result through tf.stopGradient",
+         node.name);
+  }
+}
+
 struct Edge {
   Node* user;
   int previous;  // The edge before this one that leaves the same node, or -1.
@@ -58,12 +67,7 @@ Paths::Paths(const Outputs& ys, const Outputs& xs, const Outputs& stops)
     const Node* node = passing.back();
     passing.pop_back();
     if (passes(*node)) continue;
-    if (node->type == "StackPopV2") {
-      fail(ErrorKind::kType,
-           "the gradient of a loop cannot be differentiated again ('{}' is part of one). Unroll the loop, or pass "
-           "the first gradient through tf.stopGradient",
-           node->name);
-    }
+    check_differentiable(*node);
     marks_[node->id] |= kPasses;
     for (int edge = last_edge[node->id]; edge >= 0; edge = edges[edge].previous) passing.push_back(edges[edge].user);
   }

@@ -39,6 +39,7 @@ class Sweep {
   void reverse_merge(Node& merge);
   void reverse_switch(Node& gate);
   void reverse_loop(Loop& loop);
+  Gradient result_gradient(const Loop::Variable& variable);
   Gradient sum_over_iterations(Loop& backward, Output x, const Gradient& term);
 
   const Outputs& ys_;
