@@ -133,18 +133,6 @@ Gradients backward_gradient(Backward& b) {
   return {for_dy, inverse * for_x, reduce_sum(overlap * inverse, channels.others)};
 }
 
-// The op of the oldest files, such as the first Inception models.
-Shapes global_shape(OpContext& c) {
-  const Shape images = c.shape(0).with_rank(4, "the input");
-  for (int input = 1; input < c.input_count(); ++input) c.shape(input).merge({images[3]});
-  return {images};
-}
-
-Arrays lower_global(Lowering& x) {
-  const Array inverse = inverse_deviation(x, x[2], "variance_epsilon");
-  return {(x[0] - x[1]) * (x.attr("scale_after_normalization").as_bool() ? inverse * x[4] : inverse) + x[3]};
-}
-
 Value fused_batch_norm(Args& a) {
   const bool needs_estimates = !a["isTraining"].as_bool() || a["exponentialAvgFactor"].as_number() != 1;
   require(!needs_estimates || (a.has("mean") && a.has("variance")),
@@ -214,10 +202,6 @@ constexpr OpDef backward_op(const char* signature) {
 #define SETTINGS "T: float32, epsilon = 0.0001, is_training = true, data_format: 'NHWC'|'NCHW'"
 
 constexpr OpDef kOps[] = {
-    {.signature = "BatchNormWithGlobalNormalization(t: T, m: T, v: T, beta: T, gamma: T) -> T; T: floating, "
-                  "variance_epsilon: float, scale_after_normalization: bool",
-     .shape = global_shape,
-     .lower = lower_global},
     fused_op("FusedBatchNorm(x: T, scale: T, offset: T, mean: T, variance: T) -> y: T, batch_mean: T, "
              "batch_variance: T, reserve_space_1: T, reserve_space_2: T; exponential_avg_factor: float = 1, " SETTINGS
              " = 'NHWC'"),
