@@ -1,5 +1,6 @@
 #include "ir/dataflow.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace sessile::ir {
@@ -57,7 +58,12 @@ int Dataflow::add(Vertex vertex) {
 }
 
 int Dataflow::append(Vertex vertex) {
+  using enum Vertex::Variation;
   vertex.origin = origin;
+  const bool differs_by_place = vertex.kind == Kind::kPositions || vertex.kind >= Kind::kPlace ||
+                                (vertex.kind == Kind::kConstant && element_count(vertex.dims) > 1);
+  vertex.variation = vertex.kind == Kind::kInput ? kVarying : (differs_by_place ? kConstant : kUniform);
+  for (const int operand : vertex.operands) vertex.variation = std::max(vertex.variation, vertices_[operand].variation);
   vertices_.push_back(std::move(vertex));
   return size() - 1;
 }

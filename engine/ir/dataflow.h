@@ -29,6 +29,12 @@ struct Vertex {
     kCall,      // A dedicated kernel.
   };
 
+  enum class Variation : uint8_t {
+    kUniform,   // The same in every place and every run.
+    kConstant,  // The same in every run.
+    kVarying,
+  };
+
   bool is_given() const { return kind <= Kind::kPositions; }
   bool is_computed() const { return kind >= Kind::kMap; }
 
@@ -45,6 +51,7 @@ struct Vertex {
   int index = 0;                              // kInput: its number. kCall: into `Dataflow::work`.
   Tensor value;                               // kConstant.
   int origin = -1;
+  Variation variation = Variation::kUniform;
 };
 
 class Dataflow {

@@ -12,6 +12,7 @@ using Kind = Vertex::Kind;
 
 // Long loops spill registers and compile slowly, and a long chain cut into equal lengths shares one kernel.
 constexpr int kMaxMembers = 96;
+constexpr int kMaxAccesses = 32;
 
 // How far a vertex looks for a loop of its dims when its consumer has none.
 constexpr int kNeighbours = 6;
@@ -23,14 +24,18 @@ struct OpenGroup {
   std::vector<int> members;
   std::vector<int> loads;
   int stores = 0;
+  std::vector<int> own_buffers;
 };
 
 class Fuser {
  public:
-  Fuser(const Dataflow& flow, int max_accesses) : flow_(flow), max_accesses_(max_accesses), uses_(flow.size()) {}
+  Fuser(const Dataflow& flow, const Target& target) : flow_(flow), target_(target), uses_(flow.size()) {}
 
   Fusion run(const std::vector<int>& roots) {
-    for (const int root : roots) use(root, 0, false);
+    for (const int root : roots) {
+      use(root, 0, false);
+      mark_result(root);
+    }
     for (int id = flow_.size(); id-- > 0;) {
       if (uses_[id].is_live) visit(id);
     }
@@ -49,7 +54,31 @@ class Fuser {
     bool is_stored = false;
     int latest = 0;     // The lowest group that it may join.
     int consumer = -1;  // The earliest loop that could take it without a store.
+    int result = -1;    // The root whose buffer it writes.
   };
+
+  void mark_result(int root) {
+    uses_[root].result = root;
+    if (flow_[root].kind != Kind::kAssembly) return;
+    for (int place = flow_[root].operands[0]; place >= 0;) {
+      uses_[place].result = root;
+      place = flow_[place].operands.size() == 2 ? flow_[place].operands[1] : -1;
+    }
+  }
+
+  // Adds the buffers outside scratch memory that a vertex reads or writes.
+  void add_own_buffers(std::vector<int>& buffers, int id) const {
+    std::vector<int> touched = flow_[id].operands;
+    touched.push_back(id);
+    for (int other : touched) {
+      if (flow_[other].kind == Kind::kView) other = flow_[other].operands[0];
+      const Vertex& vertex = flow_[other];
+      const bool is_large =
+          vertex.kind == Kind::kConstant && element_count(vertex.dims) > target_.largest_shared_constant;
+      const int buffer = is_large || vertex.kind == Kind::kInput ? other : uses_[other].result;
+      if (buffer >= 0 && std::ranges::count(buffers, buffer) == 0) buffers.push_back(buffer);
+    }
+  }
 
   void use(int id, int latest, bool in_registers) {
     Uses& uses = uses_[id];
@@ -95,7 +124,10 @@ class Fuser {
     if (!group.is_loop || *group.extents != extents_of(vertex)) return false;
     if (vertex.kind == Kind::kReduce && group.reduced_to != nullptr && *group.reduced_to != vertex.dims) return false;
     const auto accesses = std::ssize(group.loads) + group.stores + std::ssize(vertex.operands) + 1;
-    return std::ssize(group.members) * margin < kMaxMembers && accesses * margin <= max_accesses_;
+    if (std::ssize(group.members) * margin >= kMaxMembers || accesses * margin > kMaxAccesses) return false;
+    std::vector<int> own_buffers = group.own_buffers;
+    add_own_buffers(own_buffers, id);
+    return std::ssize(own_buffers) <= target_.max_own_buffers;
   }
 
   int open_group(OpenGroup group) {
@@ -109,6 +141,7 @@ class Fuser {
     Uses& uses = uses_[id];
     uses.is_stored |= uses.consumer != index || vertex.kind == Kind::kPlace;
     group.members.push_back(id);
+    add_own_buffers(group.own_buffers, id);
     group.stores += uses.is_stored ? 1 : 0;
     if (vertex.kind == Kind::kReduce) group.reduced_to = &vertex.dims;
     std::erase(group.loads, id);
@@ -119,15 +152,15 @@ class Fuser {
   }
 
   const Dataflow& flow_;
-  int max_accesses_;
+  Target target_;
   std::vector<Uses> uses_;
   std::vector<OpenGroup> groups_;
 };
 
 }  // namespace
 
-Fusion fuse(const Dataflow& flow, const std::vector<int>& roots, int max_accesses) {
-  return Fuser(flow, max_accesses).run(roots);
+Fusion fuse(const Dataflow& flow, const std::vector<int>& roots, const Target& target) {
+  return Fuser(flow, target).run(roots);
 }
 
 }  // namespace sessile::ir

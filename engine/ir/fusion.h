@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/dataflow.h"
+#include "ir/target.h"
 
 namespace sessile::ir {
 
@@ -17,7 +18,7 @@ struct Fusion {
   std::vector<bool> is_stored;  // For each vertex: whether anything outside its group needs it.
 };
 
-// Covers what `roots` depend on. No loop has more than `max_accesses` inputs and outputs together.
-Fusion fuse(const Dataflow& flow, const std::vector<int>& roots, int max_accesses);
+// Covers what `roots` depend on.
+Fusion fuse(const Dataflow& flow, const std::vector<int>& roots, const Target& target);
 
 }  // namespace sessile::ir

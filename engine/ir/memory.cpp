@@ -124,7 +124,8 @@ void redirect(Schedule& schedule, const std::vector<std::pair<int, int>>& source
       continue;
     }
     const DType dtype = lives[source].dtype;
-    copies.push_back(copy_kernel(source, target, dtype, schedule.buffers[source].bytes / element_bytes(dtype)));
+    const int width = std::max(element_bytes(dtype), schedule.target.least_element_bytes);
+    copies.push_back(copy_kernel(source, target, dtype, schedule.buffers[source].bytes / width));
     copies.back().origins = {writer.origins.end() - (writer.origins.empty() ? 0 : 1), writer.origins.end()};
   }
 

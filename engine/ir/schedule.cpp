@@ -11,8 +11,6 @@ namespace {
 
 using Kind = Vertex::Kind;
 
-constexpr int kMaxAccesses = 32;
-
 // Writes the kernel of each group, and names a buffer for each vertex that is read or stored.
 class KernelWriter {
  public:
@@ -40,7 +38,9 @@ class KernelWriter {
     if (vertex.kind == Kind::kPositions) return kPositions;
     const auto [entry, is_new] = buffers_.try_emplace(id, static_cast<int>(schedule_.buffers.size()));
     if (!is_new) return entry->second;
-    Buffer buffer{.kind = Buffer::Kind::kScratch, .bytes = checked_bytes(vertex.dtype, vertex.dims)};
+    const int64_t least_bytes = element_count(vertex.dims) * schedule_.target.least_element_bytes;
+    Buffer buffer{.kind = Buffer::Kind::kScratch,
+                  .bytes = std::max(checked_bytes(vertex.dtype, vertex.dims), least_bytes)};
     if (vertex.kind == Kind::kInput) {
       buffer.kind = Buffer::Kind::kInput;
       buffer.input = vertex.index;
@@ -184,14 +184,14 @@ void credit_assignments(Schedule& schedule, const std::vector<Request>& requests
 
 }  // namespace
 
-Schedule schedule(Dataflow& flow, const std::vector<Request>& requests) {
+Schedule schedule(Dataflow& flow, const std::vector<Request>& requests, const Target& target) {
   const std::vector<int> answers = choose_roots(flow, requests);
   std::vector<int> roots = flow.checks;
   roots.insert(roots.end(), answers.begin(), answers.end());
 
-  Schedule result;
+  Schedule result{.target = target};
   KernelWriter writer(flow, result);
-  writer.write(fuse(flow, roots, kMaxAccesses));
+  writer.write(fuse(flow, roots, target));
   for (const int answer : answers) result.results.push_back(writer.buffer_of(answer));
   credit_assignments(result, requests);
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/dataflow.h"
+#include "ir/target.h"
 
 namespace sessile::ir {
 
@@ -36,10 +37,11 @@ struct Schedule {
   std::vector<Buffer> buffers;
   std::vector<int> results;  // For each request, the buffer that holds its elements afterwards. Several may share one.
   int64_t scratch_bytes = 0;
+  Target target;
 };
 
 // Inputs are overwritten only after every check has passed.
-Schedule schedule(Dataflow& flow, const std::vector<Request>& requests);
+Schedule schedule(Dataflow& flow, const std::vector<Request>& requests, const Target& target = {});
 
 // The steps of `schedule` that work on finished kernels.
 

@@ -41,48 +41,77 @@ Plan::Plan(Graph& graph, List fetches, const Outputs& feeds, Workspace& workspac
       workspace_(workspace),
       program_(compile(graph, fetches_, feeds, workspace.persistent)) {}
 
-void Plan::run(const Tensors& feeds, double timeout_ms) {
+void Plan::begin(const Tensors& feeds, bool can_wait) {
+  for (size_t i = 0; i < feeds.size(); ++i) program_.feeds[i]->value = feeds[i];
+  positions_.assign(1, {&program_.main, 0});
+  // A run that has nothing to do with the GPU is planned once for both ways of running it.
+  workspace_.placement.can_wait = can_wait && (program_.names_gpu || workspace_.placement.prefers_gpu);
+  can_wait_ = can_wait;
+}
+
+bool Plan::start(const Tensors& feeds, double timeout_ms, bool can_wait) {
   deadline_.reset();
   if (timeout_ms > 0) {
     constexpr double kLongestMs = 1e12;
     deadline_ = std::chrono::steady_clock::now() +
                 std::chrono::microseconds(static_cast<int64_t>(std::min(timeout_ms, kLongestMs) * 1000));
   }
+  begin(feeds, can_wait);
   workspace_.results.clear();
   workspace_.is_running = true;
+  if (workspace_.placement.can_wait && gpu::device().state() == gpu::Device::State::kUntried) return false;
+  return proceed();
+}
+
+bool Plan::resume(gpu::Ticket::Outcome outcome) {
+  std::exchange(ticket_, {}).redeem(outcome);
+  return proceed();
+}
+
+bool Plan::proceed() {
   try {
-    execute(feeds);
+    execute();
     collect_results();
-  } catch (...) {
-    workspace_.is_running = false;
-    clear();
-    throw;
+  } catch (const gpu::Pending&) {
+    if (!can_wait_) refuse_to_wait();
+    ticket_ = gpu::device().pause();
+    return false;
   }
   workspace_.is_running = false;
   resources_.clear();
   for (Cell* feed : program_.feeds) feed->value = {};
+  return true;
+}
+
+void Plan::refuse_to_wait() {
+  std::vector<std::string> names;
+  for (const auto& [node, cell] : workspace_.persistent) {
+    if (cell.value && !cell.value.is_on_host() && gpu::device().is_downloading(cell.value))
+      names.push_back(format("'{}'", node->name));
+  }
+  gpu::device().cancel_downloads();
+  fail(ErrorKind::kFailedPrecondition,
+       "the run needs {}, which lives on the GPU, and runSync cannot wait for it; use await session.run", join(names));
 }
 
 void Plan::rehearse(const Tensors& feeds, const Observer& observer) {
   observer_ = &observer;
-  execute(feeds);
+  begin(feeds, true);
+  execute();
 }
 
-void Plan::execute(const Tensors& feeds) {
-  for (size_t i = 0; i < feeds.size(); ++i) program_.feeds[i]->value = feeds[i];
-  positions_.assign(1, {&program_.main, 0});
+// Each step either happens whole, or throws gpu::Pending before it has changed anything.
+void Plan::execute() {
   while (true) {
     Position& position = positions_.back();
-    if (position.step == std::ssize(*position.block)) {
-      if (positions_.size() == 1) return;
+    if (position.runs_alone) {
+      run_alone((*position.block)[position.step]);
+    } else if (position.step < std::ssize(*position.block)) {
+      run_stage(position);
+    } else if (positions_.size() > 1) {
       end_turn();
     } else {
-      Stage& stage = stage_at(position);
-      position.step = stage.end;
-      if (observer_ != nullptr) observer_->stage(stage);
-      if (observer_ != nullptr && positions_.size() == 1 && stage.end == std::ssize(program_.main)) return;
-      stage.run(workspace_.scratch);
-      if (stage.next_runs_alone) run_alone((*position.block)[position.step]);
+      return;
     }
     if (deadline_ && std::chrono::steady_clock::now() > *deadline_) {
       fail(ErrorKind::kDeadlineExceeded,
@@ -91,11 +120,29 @@ void Plan::execute(const Tensors& feeds) {
   }
 }
 
+void Plan::run_stage(Position& position) {
+  Stage& stage = stage_at(position);
+  if (observer_ != nullptr) {
+    observer_->stage(stage);
+    stage.is_on_gpu = false;
+  }
+  const bool is_last_of_rehearsal =
+      observer_ != nullptr && positions_.size() == 1 && stage.end == std::ssize(program_.main);
+  stage_in_progress_ = &stage;
+  if (!is_last_of_rehearsal) stage.run(workspace_.scratch);
+  stage_in_progress_ = nullptr;
+  position.step = stage.end;
+  position.runs_alone = stage.next_runs_alone;
+}
+
 Stage& Plan::stage_at(Position position) {
   auto& stages = (*position.block)[position.step].stages;
-  auto found = std::ranges::find_if(stages, &Stage::applies);
+  auto found = std::ranges::find_if(stages, [&](const auto& stage) {
+    return stage->could_wait == workspace_.placement.can_wait && stage->applies();
+  });
   if (found == stages.end()) {
-    std::shared_ptr<Stage> stage = specialize(*position.block, position.step, workspace_.persistent);
+    std::shared_ptr<Stage> stage =
+        specialize(*position.block, position.step, workspace_.placement, workspace_.persistent);
     if (stages.size() == kStagesKept) stages.pop_back();
     found = stages.insert(stages.end(), std::move(stage));
   }
@@ -105,6 +152,8 @@ Stage& Plan::stage_at(Position position) {
 
 void Plan::run_alone(Step& step) {
   if (step.loop) return start_loop(step);
+  for (const Cell* input : step.inputs) gpu::device().download(input->value);
+  gpu::device().await_downloads();
   if (observer_ != nullptr) observer_->node(*step.node);
   for (const Cell* input : step.inputs) operands_.push_back(input->value);
   try {
@@ -138,10 +187,16 @@ void Plan::end_turn() {
 
 void Plan::leave_step() {
   Position& position = positions_.back();
+  position.runs_alone = false;
   for (Cell* cell : (*position.block)[position.step++].releases) cell->value = {};
 }
 
 void Plan::collect_results() {
+  for (const Source& result : program_.results) {
+    if (result.cell != nullptr) gpu::device().download(result.cell->value);
+  }
+  can_wait_ ? gpu::device().await_everything() : gpu::device().await_downloads();
+  workspace_.results.clear();
   for (size_t i = 0; i < fetches_.size(); ++i) {
     const Source& result = program_.results[i];
     if (result.cell != nullptr && !hold(result.conditions)) {
@@ -155,7 +210,11 @@ void Plan::collect_results() {
   }
 }
 
-void Plan::clear() {
+void Plan::abandon() {
+  if (stage_in_progress_ != nullptr) std::exchange(stage_in_progress_, nullptr)->abandon();
+  gpu::device().cancel_downloads();
+  ticket_ = {};
+  workspace_.is_running = false;
   for (Cell& cell : program_.cells) {
     if (cell.kind == Cell::Kind::kTemporary) cell.value = {};
   }

@@ -16,6 +16,7 @@ namespace sessile {
 struct Workspace {
   plan::PersistentCells persistent;
   plan::Scratch scratch;
+  plan::Placement placement;
   Tensors results;
   bool is_running = false;
 };
@@ -30,10 +31,15 @@ class Plan {
 
   Plan(Graph& graph, List fetches, const Outputs& feeds, Workspace& workspace);
 
-  // Leaves the results in the workspace. A timeout of 0 is none.
-  void run(const Tensors& feeds, double timeout_ms);
+  // Each gives true once the results are in the workspace, or false if the run is paused for the GPU: to connect to
+  // one, or for what it was asked. That never happens unless `can_wait`. A timeout of 0 is none.
+  bool start(const Tensors& feeds, double timeout_ms, bool can_wait);
+  bool resume(gpu::Ticket::Outcome outcome);
 
-  // As `run`, but each loop makes a single turn, and the last stage is only planned.
+  // Clears up after a run that has thrown, or that will not be resumed.
+  void abandon();
+
+  // As a run, but on the CPU alone; each loop makes a single turn, and the last stage is only planned.
   void rehearse(const Tensors& feeds, const Observer& observer);
 
  private:
@@ -41,16 +47,20 @@ class Plan {
   struct Position {
     plan::Block* block;
     int step;
+    bool runs_alone = false;  // The stage before this step has run, and left it to run by itself.
   };
 
-  void execute(const Tensors& feeds);
+  void begin(const Tensors& feeds, bool can_wait);
+  bool proceed();
+  [[noreturn]] void refuse_to_wait();
+  void execute();
+  void run_stage(Position& position);
   plan::Stage& stage_at(Position position);
   void run_alone(plan::Step& step);
   void start_loop(plan::Step& step);
   void end_turn();
   void leave_step();
   void collect_results();
-  void clear();
 
   List fetches_;
   Workspace& workspace_;
@@ -59,6 +69,9 @@ class Plan {
   std::vector<std::shared_ptr<Resource>> resources_;
   Tensors operands_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
+  plan::Stage* stage_in_progress_ = nullptr;
+  bool can_wait_ = false;
+  gpu::Ticket ticket_;
   const Observer* observer_ = nullptr;
 };
 

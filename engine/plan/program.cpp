@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "gpu/device.h"
 #include "ops/registry.h"
 #include "plan/ordering.h"
 
@@ -155,6 +156,7 @@ class BlockWriter {
   void write_op(const Unit& unit, Written& written) {
     const Node& node = *unit.node;
     Step step{.kind = Step::Kind::kOp, .node = &node, .conditions = written.conditions};
+    shared_.program.names_gpu |= node.device.find("GPU") != std::string::npos;
     for (int i = 0; i < std::ssize(node.inputs); ++i) {
       const bool is_assigned = !unit.uses.empty() && node.op->input_spec(node, i).is_assigned;
       step.inputs.push_back(is_assigned ? variable_cell(*subgraph_.variable_of(node.inputs[i]))
@@ -260,6 +262,7 @@ bool truth_of(const Tensor& predicate) {
     fail(ErrorKind::kInvalidArgument, "the predicate of a cond or a loop must be a single bool, but it is {}",
          Value(predicate));
   }
+  gpu::require_on_host(predicate);
   return *predicate.data<bool>();
 }
 

@@ -89,6 +89,7 @@ struct Program {
   std::vector<Cell*> feeds;
   std::vector<Source> results;  // Without a cell for an operation.
   std::deque<Cell> cells;
+  bool names_gpu = false;
 };
 
 Program compile(Graph& graph, const List& fetches, const Outputs& feeds, PersistentCells& persistent);

@@ -10,13 +10,26 @@ using Kind = ir::Buffer::Kind;
 // Beside the work of filling a larger tensor, allocating it costs nothing.
 constexpr int64_t kLargestKeptBytes = 1 << 20;
 
+// A copy of a variable that kernels on the GPU may overwrite.
+Tensor clone_for_gpu(const Tensor& value) {
+  if (value.is_on_host()) return value.clone();
+  gpu::Device& gpu = gpu::device();
+  const int64_t bytes = gpu::bytes_on_device(value.dtype(), value.size());
+  Tensor copy = Tensor::on_device(value.dtype(), value.dims(), gpu.allocate(bytes));
+  gpu.await_allocations();
+  gpu.driver().copy(gpu.buffer_of(value).id, gpu.buffer_of(copy).id, bytes);
+  return copy;
+}
+
 }  // namespace
 
 bool Guard::holds() const {
   const Tensor& value = cell->value;
   if (!value || kind == Kind::kNothing) return !value && kind == Kind::kNothing;
-  if (kind == Kind::kContents) return value.has_same_contents(contents);
-  return value.dtype() == dtype && value.dims() == dims;
+  if (kind == Kind::kShape) return value.dtype() == dtype && value.dims() == dims;
+  if (value.dims() != contents.dims()) return false;
+  gpu::require_on_host(value);
+  return value.has_same_contents(contents);
 }
 
 std::byte* Scratch::reserve(int64_t bytes) {
@@ -30,41 +43,72 @@ std::byte* Scratch::reserve(int64_t bytes) {
 bool Stage::applies() const { return std::ranges::all_of(guards, &Guard::holds); }
 
 void Stage::run(Scratch& scratch) {
-  if (!schedule.kernels.empty()) {
-    if (!executable_) executable_ = std::make_unique<cpu::Executable>(schedule.kernels, cpu::Mode::kGenerated);
-    bind(scratch);
-    executable_->run(addresses_);
-  }
+  outputs_.resize(schedule.buffers.size());
+  if (!schedule.kernels.empty()) is_on_gpu ? run_on_gpu() : run_on_cpu(scratch);
   publish();
   for (Cell* cell : releases) cell->value = {};
 }
 
-// Takes all the memory that the kernels need, before any of them runs.
-void Stage::bind(Scratch& scratch) {
+void Stage::abandon() {
+  outputs_.clear();
+  if (gpu_executable_) gpu_executable_->abandon();
+}
+
+const Tensor& Stage::tensor_of(int buffer) const {
+  const ir::Buffer& described = schedule.buffers[buffer];
+  if (described.kind == Kind::kInput) return inputs[described.input]->value;
+  return described.kind == Kind::kConstant ? described.constant : outputs_[buffer];
+}
+
+// Only those that kernels touch. One that is merely passed on stays where it is.
+void Stage::download_inputs() const {
+  for (const ir::Kernel& kernel : schedule.kernels) {
+    for (const auto* accesses : {&kernel.inputs, &kernel.outputs}) {
+      for (const ir::Access& access : *accesses) {
+        if (access.buffer != ir::kPositions) gpu::device().download(tensor_of(access.buffer));
+      }
+    }
+  }
+  gpu::device().await_downloads();
+}
+
+// Takes all the memory that the kernels need before any of them runs.
+void Stage::run_on_cpu(Scratch& scratch) {
+  if (!std::ranges::all_of(inputs, [](const Cell* input) { return input->value.is_on_host(); })) download_inputs();
+  if (!executable_) executable_ = std::make_unique<cpu::Executable>(schedule.kernels, cpu::Mode::kGenerated);
   for (Cell* cell : overwritten) {
     if (!cell->value.is_unique()) cell->value = cell->value.clone();
+    cell->value.device_memory() = nullptr;
   }
   std::byte* const block = scratch.reserve(schedule.scratch_bytes);
   addresses_.resize(schedule.buffers.size());
-  outputs_.resize(schedule.buffers.size());
-  for (size_t i = 0; i < addresses_.size(); ++i) {
+  for (int i = 0; i < std::ssize(addresses_); ++i) {
     const ir::Buffer& buffer = schedule.buffers[i];
-    switch (buffer.kind) {
-      case Kind::kInput:
-        addresses_[i] = inputs[buffer.input]->value.bytes();
-        break;
-      case Kind::kConstant:
-        addresses_[i] = buffer.constant.bytes();
-        break;
-      case Kind::kOutput:
-        if (!outputs_[i] || !outputs_[i].is_unique()) outputs_[i] = Tensor::uninitialized(buffer.dtype, buffer.dims);
-        addresses_[i] = outputs_[i].bytes();
-        break;
-      case Kind::kScratch:
-        addresses_[i] = block + buffer.offset;
-        break;
+    if (buffer.kind == Kind::kOutput) {
+      if (!outputs_[i] || !outputs_[i].is_unique()) outputs_[i] = Tensor::uninitialized(buffer.dtype, buffer.dims);
+      outputs_[i].device_memory() = nullptr;
     }
+    addresses_[i] = buffer.kind == Kind::kScratch ? block + buffer.offset : tensor_of(i).bytes();
   }
+  executable_->run(addresses_);
+}
+
+void Stage::run_on_gpu() {
+  if (!gpu_executable_) gpu_executable_ = std::make_unique<gpu::Executable>(schedule);
+  for (Cell* cell : overwritten) {
+    if (!cell->value.is_unique()) cell->value = clone_for_gpu(cell->value);
+  }
+  operands_.clear();
+  for (int i = 0; i < std::ssize(outputs_); ++i) {
+    const ir::Buffer& buffer = schedule.buffers[i];
+    if (buffer.kind == Kind::kOutput && !outputs_[i]) {
+      outputs_[i] = Tensor::on_device(buffer.dtype, buffer.dims, gpu::device().allocate(buffer.bytes));
+    }
+    operands_.push_back(&tensor_of(i));
+  }
+  gpu_executable_->prepare(operands_);
+  gpu_executable_->finish();
+  for (const Cell* cell : overwritten) cell->value.drop_from_host();
 }
 
 // In two passes, since one result may be what another's cell held before.
@@ -76,18 +120,15 @@ void Stage::publish() {
       published_[i] = result.value;
       continue;
     }
-    const ir::Buffer& buffer = schedule.buffers[result.buffer];
-    const Tensor* whole = &buffer.constant;
-    if (buffer.kind == Kind::kOutput) whole = &outputs_[result.buffer];
-    if (buffer.kind == Kind::kInput) whole = &inputs[buffer.input]->value;
-    published_[i] = whole->dims() == result.dims ? *whole : whole->reshaped(result.dims);
+    const Tensor& whole = tensor_of(result.buffer);
+    published_[i] = whole.dims() == result.dims ? whole : whole.reshaped(result.dims);
   }
   for (size_t i = 0; i < results.size(); ++i) {
     const Result& result = results[i];
     result.cell->value = std::move(published_[i]);
     const bool is_output = result.buffer >= 0 && schedule.buffers[result.buffer].kind == Kind::kOutput;
-    if (is_output &&
-        (result.cell->kind == Cell::Kind::kVariable || result.cell->value.byte_size() > kLargestKeptBytes)) {
+    if (is_output && (is_on_gpu || result.cell->kind == Cell::Kind::kVariable ||
+                      result.cell->value.byte_size() > kLargestKeptBytes)) {
       outputs_[result.buffer] = {};
     }
   }

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "cpu/executable.h"
+#include "gpu/executable.h"
 #include "ir/schedule.h"
+#include "plan/placement.h"
 #include "plan/program.h"
 
 namespace sessile::plan {
@@ -42,9 +44,14 @@ struct Stage {
   };
 
   bool applies() const;
+
+  // May throw gpu::Pending, and is then run again or abandoned.
   void run(Scratch& scratch);
+  void abandon();
 
   std::vector<Guard> guards;
+  bool could_wait = false;  // As the placement that it was planned under.
+  bool is_on_gpu = false;
   int end = 0;                   // The step after its last.
   bool next_runs_alone = false;  // That step's conditions hold, and it is a loop or a computation.
 
@@ -55,18 +62,24 @@ struct Stage {
   std::vector<Cell*> releases;
 
  private:
-  void bind(Scratch& scratch);
+  void run_on_cpu(Scratch& scratch);
+  void download_inputs() const;
+  void run_on_gpu();
+  const Tensor& tensor_of(int buffer) const;
   void publish();
 
   std::unique_ptr<cpu::Executable> executable_;
+  std::unique_ptr<gpu::Executable> gpu_executable_;
   std::vector<std::byte*> addresses_;
+  std::vector<const Tensor*> operands_;
   Tensors outputs_;  // By buffer. A small one is kept, to serve again once nothing else holds it.
   Tensors published_;
 };
 
 // The stage that starts at step `begin`, for what the cells hold now. It ends before the first step that needs a value
 // which its kernels have yet to compute.
-std::shared_ptr<Stage> specialize(const Block& block, int begin, PersistentCells& persistent);
+std::shared_ptr<Stage> specialize(const Block& block, int begin, const Placement& placement,
+                                  PersistentCells& persistent);
 
 // The cell of a stateful node, with its first value.
 Cell& state_of(const Node& node, Tensor (*initial)(const Node&), PersistentCells& persistent);

@@ -1,9 +1,15 @@
 #include "plan/tracer.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "cpu/evaluate.h"
 
 namespace sessile::plan {
 namespace {
+
+// A stage keeps what it hoists for as long as it is cached.
+constexpr int64_t kLargestHoistedBytes = 16 << 20;
 
 // Shapes, axes and predicates stay known from one stage to the next.
 bool is_worth_marking(const Tensor& value) {
@@ -63,19 +69,37 @@ Tensor Tracer::demand(Cell& cell) {
 
   // It may be one of the inputs under another name.
   const std::optional<int> storage = flow_.storage_of(array);
-  if (!storage || flow_[*storage].kind != ir::Vertex::Kind::kInput) throw NeedsValue();
+  if (!storage || flow_[*storage].kind != ir::Vertex::Kind::kInput) throw NeedsNewStage();
   Cell& input = *stage_->inputs[flow_[*storage].index];
+  gpu::require_on_host(input.value);
   Guard& guard = stage_->guards[traces_[&input].guard];
   if (guard.kind != Guard::Kind::kContents)
     guard = {.cell = &input, .kind = Guard::Kind::kContents, .contents = input.value.clone()};
   return guard.contents.reshaped(array.dims());
 }
 
+void Tracer::hoist(Cell& cell) {
+  using Variation = ir::Vertex::Variation;
+  const Array array = read(cell);
+  if (array.id() < 0 || array.size() * element_bytes(array.dtype()) > kLargestHoistedBytes) return;
+  Variation variation = Variation::kUniform;
+  bool is_computed = false;
+  for (const int part : {array.id(), array.imaginary_id() < 0 ? array.id() : array.imaginary_id()}) {
+    variation = std::max(variation, flow_[part].variation);
+    is_computed |= flow_[part].kind != ir::Vertex::Kind::kLiteral && flow_[ir::view_of(flow_, part).base].is_computed();
+  }
+  // A uniform value costs a kernel less than a load would.
+  if (variation != Variation::kConstant || !is_computed) return;
+  const std::vector<int> checks = std::exchange(flow_.checks, {});
+  traces_[&cell].value = ir::constant(flow_, cpu::evaluate(flow_, {array})[0]);
+  flow_.checks = checks;
+}
+
 bool Tracer::hold(const Conditions& conditions) {
   return std::ranges::all_of(conditions, [&](const Condition& c) { return truth_of(demand(*c.predicate)) == c.sense; });
 }
 
-std::shared_ptr<Stage> Tracer::finish(const Block& block, int begin, int end) {
+std::shared_ptr<Stage> Tracer::finish(const Block& block, int begin, int end, bool is_on_gpu) {
   Stage& stage = *stage_;
   std::vector<ir::Request> requests;
   std::vector<int> result_of_request;
@@ -99,7 +123,8 @@ std::shared_ptr<Stage> Tracer::finish(const Block& block, int begin, int end) {
     requests.push_back(request);
   }
 
-  stage.schedule = ir::schedule(flow_, requests);
+  stage.schedule = ir::schedule(flow_, requests, is_on_gpu ? gpu::target() : ir::Target());
+  stage.is_on_gpu = is_on_gpu;
   for (size_t i = 0; i < requests.size(); ++i) {
     if (result_of_request[i] >= 0) stage.results[result_of_request[i]].buffer = stage.schedule.results[i];
   }

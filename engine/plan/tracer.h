@@ -12,8 +12,9 @@ namespace sessile::plan {
 
 using ir::Array;
 
-// Thrown where a step needs a value that the stage so far has yet to compute. The stage then ends before that step.
-struct NeedsValue {};
+// Thrown where a step needs a value that the stage so far has yet to compute, or another device. The stage then ends
+// before that step.
+struct NeedsNewStage {};
 
 class Tracer {
  public:
@@ -29,10 +30,13 @@ class Tracer {
 
   bool hold(const Conditions& conditions);
 
+  // Computes a cell now if it is the same in every run, so that the stage's kernels need not.
+  void hoist(Cell& cell);
+
   ir::Dataflow& flow() { return flow_; }
 
   // Schedules what the steps from `end` on will read, and what was assigned.
-  std::shared_ptr<Stage> finish(const Block& block, int begin, int end);
+  std::shared_ptr<Stage> finish(const Block& block, int begin, int end, bool is_on_gpu);
 
  private:
   struct Trace {

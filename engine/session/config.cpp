@@ -2,6 +2,7 @@
 
 #include "graph/api.h"
 #include "graph/device.h"
+#include "plan/placement.h"
 
 namespace sessile {
 namespace {
@@ -11,7 +12,7 @@ SessionConfig config_of(Args& a) {
                        .log_device_placement = a["logDevicePlacement"].as_bool(),
                        .timeout_ms = a["operationTimeoutInMs"].as_number()};
   require(config.timeout_ms >= 0, "operationTimeoutInMs cannot be {}", config.timeout_ms);
-  if (a.has("defaultDevice")) config.default_device = to_text(DeviceName::parse(a["defaultDevice"].as_string()));
+  if (a.has("defaultDevice")) config.prefers_gpu = names_gpu(a["defaultDevice"]);
   return config;
 }
 
@@ -30,6 +31,13 @@ constexpr ApiDef kApi[] = {
 const ApiTable kPublished(kApi);
 
 }  // namespace
+
+bool names_gpu(const Value& device) {
+  const std::string name = to_text(DeviceName::parse(device.as_string()));
+  require(name == plan::kCpuName || name == plan::kGpuName, "defaultDevice is '/cpu:0' or '/gpu:0', not '{}'",
+          device.as_string());
+  return name == plan::kGpuName;
+}
 
 SessionConfig read_config(const Value& config) {
   if (config.is_null()) return {};

@@ -1,7 +1,7 @@
 // The settings of a session.
 #pragma once
 
-#include <string>
+#include <optional>
 
 #include "graph/value.h"
 
@@ -10,9 +10,12 @@ namespace sessile {
 struct SessionConfig {
   bool allow_soft_placement = false;
   bool log_device_placement = false;
-  std::string default_device;  // Empty for that of `ready`.
+  std::optional<bool> prefers_gpu;  // Empty to follow `ready`.
   double timeout_ms = 0;
 };
+
+// Whether a `defaultDevice` is the GPU; a ValueError unless it is that or the CPU.
+bool names_gpu(const Value& device);
 
 // From null, a plain object or a tf.ConfigProto.
 SessionConfig read_config(const Value& config);

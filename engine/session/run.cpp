@@ -93,25 +93,51 @@ std::byte* Run::feed_memory(int index, const Dims& dims, bool is_flat) {
   check_shape(index, dims);
   Tensor& value = values_[index];
   if (!value || !value.is_unique() || value.dims() != dims) value = Tensor::uninitialized(feed_dtype(index), dims);
+  value.device_memory() = nullptr;
   return value.bytes();
 }
 
 Plan& Run::plan() {
   Session& session = *session_;
   session.check_open();
-  if (std::exchange(session.revision_, session.graph().revision()) != session.graph().revision())
-    session.plans_.clear();
+  session.drop_outdated_plans();
   if (plan_.expired()) plan_ = session.plan_for(fetches_, feeds_);
   return *plan_.lock();
 }
 
-const Tensors& Run::execute(double timeout_ms) {
-  plan().run(values_, timeout_ms > 0 ? timeout_ms : session_->timeout_ms_);
+template <typename Advance>
+bool Run::advance(Plan& plan, const Advance& step) {
+  try {
+    if (!step()) return false;
+  } catch (...) {
+    plan.abandon();
+    throw;
+  }
   for (Tensor& value : values_) {
     if (value.byte_size() > kLargestKeptBytes || value.dtype() == kString) value = {};
   }
-  return session_->workspace_->results;
+  return true;
 }
+
+bool Run::start(double timeout_ms, bool can_wait) {
+  Plan& planned = plan();
+  return advance(planned,
+                 [&] { return planned.start(values_, timeout_ms > 0 ? timeout_ms : session_->timeout_ms_, can_wait); });
+}
+
+bool Run::resume(gpu::Ticket::Outcome outcome) {
+  const std::shared_ptr<Plan> planned = plan_.lock();
+  return advance(*planned, [&] {
+    session_->graph().check_open();
+    if (session_->gpu_generation_ != gpu::device().generation()) {
+      session_->drop_outdated_plans();
+      outcome = gpu::Ticket::Outcome::kLost;
+    }
+    return planned->resume(outcome);
+  });
+}
+
+const Tensors& Run::results() const { return session_->workspace_->results; }
 
 void Run::finish() {
   if (session_->workspace_) session_->workspace_->results.clear();
@@ -121,7 +147,8 @@ void Run::finish() {
 Value Run::explain() {
   session_->check_open();
   Graph& graph = session_->graph();
-  Workspace workspace{.persistent = session_->workspace_->persistent};
+  Workspace workspace{.persistent = session_->workspace_->persistent, .placement = session_->workspace_->placement};
+  workspace.placement.is_logged = false;
   Outputs feeds = feeds_;
   Tensors values = values_;
   for (Node& node : graph.nodes()) {
@@ -131,6 +158,7 @@ Value Run::explain() {
   }
   Plan rehearsal(graph, fetches_, feeds, workspace);
   for (auto& [node, cell] : workspace.persistent) {
+    if (cell.value && !cell.value.is_on_host()) cell.value = {cell.value.dtype(), cell.value.dims()};
     if (cell.value || cell.variable == nullptr) continue;
     const Output variable = graph.node(node->id).output();
     cell.value = stand_in(value_dtype(variable), value_shape(variable));
@@ -147,10 +175,10 @@ Value Run::explain() {
       List ops = kernel.is_epilogue ? kernels.back().as_dict()["ops"].as_list() : List();
       if (kernel.is_epilogue) kernels.pop_back();
       for (const int id : kernel.origins) ops.emplace_back(graph.node(id).name);
-      kernels.push_back(describe_kernel("/device:CPU:0", std::move(ops)));
+      kernels.push_back(describe_kernel(stage.is_on_gpu ? plan::kGpuName : plan::kCpuName, std::move(ops)));
     }
   };
-  const auto see_node = [&](const Node& node) { kernels.push_back(describe_kernel("/device:CPU:0", {node.name})); };
+  const auto see_node = [&](const Node& node) { kernels.push_back(describe_kernel(plan::kCpuName, {node.name})); };
   rehearsal.rehearse(values, {see_stage, see_node});
   return Dict{{"kernels", kernels}, {"bytes", bytes}};
 }

@@ -36,7 +36,11 @@ Session::Session(Graph& graph, const Value& config, bool is_interactive)
       workspace_(std::make_unique<Workspace>()),
       is_interactive_(is_interactive) {
   graph.check_open();
-  timeout_ms_ = read_config(config).timeout_ms;
+  const SessionConfig settings = read_config(config);
+  timeout_ms_ = settings.timeout_ms;
+  workspace_->placement = {.is_soft = settings.allow_soft_placement,
+                           .is_logged = settings.log_device_placement,
+                           .prefers_gpu = settings.prefers_gpu.value_or(gpu::device().is_default)};
 }
 
 Session::~Session() = default;
@@ -62,9 +66,27 @@ Tensors Session::run(const List& fetches, const List& feeds) {
   for (const Value& feed : feeds) keys.push_back(feed.as_list()[0]);
   const std::shared_ptr<Run> prepared = prepare(fetches, keys);
   for (int i = 0; i < std::ssize(feeds); ++i) prepared->set_feed(i, feeds[i].as_list()[1]);
-  Tensors results = prepared->execute();
+  prepared->start(0, false);
+  Tensors results = prepared->results();
   prepared->finish();
   return results;
+}
+
+void Session::drop_outdated_plans() {
+  const int generation = gpu::device().generation();
+  if (revision_ == graph_->revision() && gpu_generation_ == generation) return;
+  plans_.clear();
+  revision_ = graph_->revision();
+  std::vector<std::string> lost;
+  for (const auto& [node, cell] : workspace_->persistent) {
+    if (cell.value && gpu::is_lost(cell.value)) lost.push_back(format("'{}'", node->name));
+  }
+  if (!lost.empty()) {
+    fail(ErrorKind::kUnavailable,
+         "the GPU was lost, and with it the values of {}. Make a new session, and initialize or restore them there",
+         join(lost));
+  }
+  gpu_generation_ = generation;
 }
 
 std::shared_ptr<Plan> Session::plan_for(const List& fetches, const Outputs& feeds) {
@@ -80,7 +102,22 @@ std::shared_ptr<Plan> Session::plan_for(const List& fetches, const Outputs& feed
 Tensor Session::variable(const Node& node) const {
   check_open();
   const auto found = workspace_->persistent.find(&node);
-  return found != workspace_->persistent.end() ? found->second.value : Tensor();
+  if (found == workspace_->persistent.end() || !found->second.value) return {};
+  if (!found->second.value.is_on_host()) {
+    fail(ErrorKind::kFailedPrecondition,
+         "'{}' lives on the GPU; fetch it first, as in await session.run(tf.globalVariables())", node.name);
+  }
+  return found->second.value;
+}
+
+Outputs Session::variables_only_on_gpu() const {
+  Outputs variables;
+  if (!workspace_ || graph_->is_closed()) return variables;
+  for (const auto& [node, cell] : workspace_->persistent) {
+    if (cell.variable != nullptr && cell.value && !cell.value.is_on_host())
+      variables.push_back(graph_->node(node->id).output());
+  }
+  return variables;
 }
 
 void Session::set_variable(const Node& node, Tensor value) {
@@ -90,7 +127,7 @@ void Session::set_variable(const Node& node, Tensor value) {
 
 void Session::check_open() const {
   if (!workspace_) fail(ErrorKind::kRuntime, "the session has been closed");
-  if (workspace_->is_running) fail(ErrorKind::kRuntime, "the session is in the middle of a run");
+  if (workspace_->is_running) fail(ErrorKind::kRuntime, "the session is in the middle of a run; await that first");
   graph_->check_open();
 }
 
@@ -99,6 +136,7 @@ void Session::close() {
   if (workspace_->is_running) check_open();
   plans_.clear();
   workspace_ = nullptr;
+  gpu::device().trim(0);
   if (is_installed_) uninstall_default_graph(*graph_);
   if (std::erase(interactive_sessions, this) > 0) remove_root(this);
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gpu/device.h"
 #include "graph/graph.h"
 
 namespace sessile {
@@ -14,7 +15,7 @@ class Plan;
 class Session;
 struct Workspace;
 
-// Fetches and feed keys that were checked once, so that a warm run looks nothing up. To run: set every feed, `execute`,
+// Fetches and feed keys that were checked once, so that a warm run looks nothing up. To run: set every feed, `start`,
 // copy the results out, and `finish`.
 class Run : public Object {
  public:
@@ -30,8 +31,13 @@ class Run : public Object {
   std::byte* feed_memory(int index, const Dims& dims, bool is_flat);
   DType feed_dtype(int index) const;
 
-  // One result for each fetch, empty for an operation. A timeout of 0 is none.
-  const Tensors& execute(double timeout_ms = 0);
+  // Each gives true when the run has ended, or false when it is paused until the host has served the GPU, which never
+  // happens unless `can_wait`. A timeout of 0 is none.
+  bool start(double timeout_ms, bool can_wait);
+  bool resume(gpu::Ticket::Outcome outcome);
+
+  // One for each fetch, empty for an operation.
+  const Tensors& results() const;
 
   // Lets go of the results, so that their memory can serve the next run.
   void finish();
@@ -41,6 +47,8 @@ class Run : public Object {
 
  private:
   Plan& plan();
+  template <typename Advance>
+  bool advance(Plan& plan, const Advance& step);
   void check_shape(int index, const Dims& dims) const;
 
   std::shared_ptr<Session> session_;
@@ -71,6 +79,9 @@ class Session : public Object {
   Tensor variable(const Node& node) const;
   void set_variable(const Node& node, Tensor value);
 
+  // Fetching them brings them within reach of `variable` and of runs that cannot wait.
+  Outputs variables_only_on_gpu() const;
+
   // Makes this the default session, and its graph too if asked, until it is closed.
   void install(bool with_graph);
 
@@ -86,12 +97,14 @@ class Session : public Object {
     std::shared_ptr<Plan> plan;
   };
 
+  void drop_outdated_plans();
   std::shared_ptr<Plan> plan_for(const List& fetches, const Outputs& feeds);
 
   std::shared_ptr<Graph> graph_;
   std::unique_ptr<Workspace> workspace_;  // Null once closed.
   std::vector<CachedPlan> plans_;         // The newest last.
   int revision_ = 0;
+  int gpu_generation_ = 0;
   double timeout_ms_ = 0;
   bool is_interactive_;
   bool is_installed_ = false;

@@ -42,19 +42,30 @@ uintptr_t feed_memory(uintptr_t run, int index, int rank) {
   }
 }
 
-void execute(uintptr_t address, double timeout_ms) {
+// Gives false if the run is paused for the GPU. Otherwise the face has been given its outcome.
+template <typename Advance>
+bool advance(uintptr_t address, const Advance& step) {
   Run& run = run_at(address);
   try {
-    const Tensors& results = run.execute(timeout_ms);
+    if (!step(run)) return false;
     static Writer writer;  // Keeps its memory, so that a warm run allocates nothing.
     writer.clear();
     writer.word(static_cast<int>(Outcome::kRan));
-    writer.tensors(results);
+    writer.tensors(run.results());
     face_finish(writer.words());
     run.finish();
   } catch (...) {
     finish_with_error();
   }
+  return true;
+}
+
+bool start_run(uintptr_t address, double timeout_ms, bool can_wait) {
+  return advance(address, [&](Run& run) { return run.start(timeout_ms, can_wait); });
+}
+
+bool resume_run(uintptr_t address, int outcome) {
+  return advance(address, [&](Run& run) { return run.resume(static_cast<gpu::Ticket::Outcome>(outcome)); });
 }
 
 constexpr ApiDef kApi[] = {
@@ -66,6 +77,8 @@ constexpr ApiDef kApi[] = {
      "The kernels that a run would use, and the memory that it would take."},
     {"internal face.prepare(session: number, fetches: unknown, feedKeys: unknown)", "", prepare},
     {"internal face.setFeed(run: unknown, index: number, value: unknown)", "", set_feed},
+    {"internal Session#variablesOnlyOnGpu(): Tensor[]", "",
+     [](Args& a) -> Value { return a.self<Session>().variables_only_on_gpu(); }},
     {"internal face.explain(run: unknown)", "", [](Args& a) { return a["run"].as<Run>("a run").explain(); }},
 };
 const ApiTable kPublished(kApi);
@@ -75,7 +88,8 @@ const ApiTable kPublished(kApi);
 EMSCRIPTEN_BINDINGS(runs) {
   emscripten::constant("feedSizes", reinterpret_cast<uintptr_t>(feed_sizes));
   emscripten::function("feedMemory", &feed_memory);
-  emscripten::function("execute", &execute);
+  emscripten::function("startRun", &start_run);
+  emscripten::function("resumeRun", &resume_run);
 }
 
 }  // namespace sessile::wasm

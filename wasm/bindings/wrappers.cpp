@@ -2,6 +2,7 @@
 #include <emscripten/heap.h>
 #include <malloc.h>
 
+#include "gpu/device.h"
 #include "graph/api.h"
 #include "graph/graph.h"
 
@@ -21,7 +22,9 @@ Value mark_subclassed(Args& a) {
 }
 
 Value memory(Args& /*a*/) {
-  return Dict{{"heapBytes", emscripten_get_heap_size()}, {"usedBytes", size_t(mallinfo().uordblks)}, {"gpuBytes", 0}};
+  return Dict{{"heapBytes", emscripten_get_heap_size()},
+              {"usedBytes", size_t(mallinfo().uordblks)},
+              {"gpuBytes", gpu::device().allocated_bytes()}};
 }
 
 constexpr ApiDef kApi[] = {

@@ -1,8 +1,8 @@
 // Starting the engine.
 import { callNamed } from './boundary/call.js';
 import { engine } from './boundary/engine.js';
-import { UnavailableError } from './errors/running.js';
 import { accessFile } from './files.js';
+import { configureGpu } from './gpu/connection.js';
 import { decodeJpeg } from './jpeg.js';
 import { load } from './load.js';
 import type { Fn } from './types.js';
@@ -16,8 +16,8 @@ export interface ReadyOptions {
   wasmUrl?: string | URL;
   /** The contents of `sessile.wasm`, where nothing can be fetched. */
   wasmBinary?: ArrayBuffer | ArrayBufferView | WebAssembly.Module;
-  /** Whether to use WebGPU. */
-  webgpu?: boolean;
+  /** Whether to use WebGPU, or the `GPUDevice` to use. Left out, the GPU is used if there is one and a run asks for it. */
+  webgpu?: boolean | { readonly queue: unknown };
   /** Where nodes with no device run. */
   defaultDevice?: string;
 }
@@ -29,6 +29,7 @@ export interface Capabilities {
   webgpu: boolean;
 }
 
+let loading: Promise<number> | undefined;
 let starting: Promise<Capabilities> | undefined;
 
 /** Starts the engine. Await it before any other call. Once it has succeeded, later calls give the same result. */
@@ -46,9 +47,15 @@ async function startWith(options: ReadyOptions): Promise<Capabilities> {
   if (!Number.isInteger(threads) || threads < 1) {
     throw new TypeError(`tf.ready: threads is a whole number from 1, not ${describe(threads)}`);
   }
-  if (webgpu || !/cpu:0$/i.test(defaultDevice)) throw new UnavailableError('tf.ready: this build runs on the CPU only');
-  const inUse = await load(options, threads);
+  const inUse = await (loading ??= load(options, threads).catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  }));
   callNamed(ready as Fn, 'setFileAccess', accessFile);
   callNamed(ready as Fn, 'setJpegDecoder', decodeJpeg);
-  return { threads: inUse, relaxedSimd: engine().hasRelaxedSimd(), webgpu: false };
+  return {
+    threads: inUse,
+    relaxedSimd: engine().hasRelaxedSimd(),
+    webgpu: await configureGpu(ready as Fn, webgpu, defaultDevice),
+  };
 }

@@ -3,6 +3,7 @@ import { call } from '../boundary/call.js';
 import { inFrame } from '../boundary/frame.js';
 import { Verbatim } from '../boundary/writer.js';
 import { handwritten } from '../handwritten.js';
+import { isSession, withVariablesAtHand } from '../session/run.js';
 import type { Fn } from '../types.js';
 import { describe, hide, isPlainObject, tagOf } from '../values.js';
 import type { Declaration, VerbatimParameter } from './declaration.js';
@@ -14,6 +15,13 @@ export function invokerOf(declaration: Declaration, index: number): Invoker {
   const { verbatim, hasBody, isAsync } = declaration;
   const direct: Invoker = (entry, self, args) => call(entry, index, self, verbatim ? mark(args, verbatim) : args);
   const invoker = hasBody ? withBody(direct, declaration) : direct;
+  // What reads or writes a session's variables as files takes its turn among that session's runs.
+  if (isAsync && verbatim?.some(({ name }) => name === 'files')) {
+    return async (entry, self, args) => {
+      const session = args.flatMap((arg) => (isPlainObject(arg) ? Object.values(arg) : [arg])).find(isSession);
+      return session ? withVariablesAtHand(session, () => invoker(entry, self, args)) : invoker(entry, self, args);
+    };
+  }
   return isAsync ? async (entry, self, args) => invoker(entry, self, args) : invoker;
 }
 

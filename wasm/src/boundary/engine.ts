@@ -17,7 +17,8 @@ export interface Engine {
   call(declaration: number, wordCount: number): void;
   release(address: number): void;
   feedMemory(run: number, index: number, rank: number): number;
-  execute(run: number, timeoutInMs: number): void;
+  startRun(run: number, timeoutInMs: number, canWait: boolean): boolean;
+  resumeRun(run: number, outcome: number): boolean;
   useThreads(count: number): void;
   newStack(): number;
   hasRelaxedSimd(): boolean;

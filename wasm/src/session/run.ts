@@ -8,19 +8,54 @@ import { inFrame, refuse, type Frame } from '../boundary/frame.js';
 import { handleOf, wrapperClasses, type Handle } from '../boundary/handles.js';
 import { copyElements } from '../boundary/imports.js';
 import { ValueError } from '../errors/building.js';
+import { hasUsedGpu, serveGpu } from '../gpu/connection.js';
 import type { RunOptions, TypedArray } from '../types.js';
 import { checkOptions, describe } from '../values.js';
 import { preparedRun, type PreparedRun } from './prepared.js';
-import { flattenFeeds, flattenFetches } from './structure.js';
+import { copyFeeds, inTurn, isBusy, occupy } from './queue.js';
+import { flattenFeeds, flattenFetches, type Mirror } from './structure.js';
 
 const FLAT = -1;
 
+/** A run that the engine has paused, until the GPU has done what it asked. */
+class Paused {
+  constructor(
+    readonly prepared: PreparedRun,
+    readonly mirror: Mirror,
+  ) {}
+}
+
 export async function run(this: unknown, fetches: unknown, feeds?: unknown, options?: RunOptions): Promise<unknown> {
-  return inFrame(run, (frame) => execute(frame, this, fetches, feeds, options));
+  const start = (given: unknown): unknown => {
+    const result = inFrame(run, (frame) => execute(frame, this, fetches, given, options, true));
+    return result instanceof Paused ? complete(result) : result;
+  };
+  if (!isBusy(this)) return occupy(this, start(feeds));
+  const copies = inFrame(run, () => copyFeeds(feeds));
+  return inTurn(this, () => start(copies));
 }
 
 export function runSync(this: unknown, fetches: unknown, feeds?: unknown, options?: RunOptions): unknown {
-  return inFrame(runSync, (frame) => execute(frame, this, fetches, feeds, options));
+  return inFrame(runSync, (frame) => execute(frame, this, fetches, feeds, options, false));
+}
+
+/** Calls `action` after the session's runs so far, with all its variables in the engine's memory. */
+export function withVariablesAtHand(session: unknown, action: () => unknown): unknown {
+  if (!isBusy(session) && !hasUsedGpu()) return action();
+  return inTurn(session, async () => {
+    const variables = callNamed(run, 'Session#variablesOnlyOnGpu', session);
+    const result = inFrame(run, (frame) => execute(frame, session, variables, null, undefined, true));
+    if (result instanceof Paused) await complete(result);
+    return action();
+  });
+}
+
+async function complete({ prepared, mirror }: Paused): Promise<unknown> {
+  for (;;) {
+    const outcome = await serveGpu();
+    const results = inFrame(run, (frame) => engine().resumeRun(prepared.handle.id, outcome) && outcomeOf(frame));
+    if (results) return mirror(results as unknown[]);
+  }
 }
 
 export function explain(this: unknown, fetches: unknown, feeds?: unknown): unknown {
@@ -31,12 +66,20 @@ export function explain(this: unknown, fetches: unknown, feeds?: unknown): unkno
   });
 }
 
-function execute(frame: Frame, session: unknown, fetches: unknown, feeds: unknown, options?: RunOptions): unknown {
+function execute(
+  frame: Frame,
+  session: unknown,
+  fetches: unknown,
+  feeds: unknown,
+  options: RunOptions | undefined,
+  canWait: boolean,
+): unknown {
   const timeout = options == null ? 0 : timeoutOf(options);
   const leaves: unknown[] = [];
   const mirror = flattenFetches(fetches, leaves);
-  engine().execute(prepareAndFeed(frame, session, leaves, feeds).handle.id, timeout);
-  return mirror(outcomeOf(frame) as unknown[]);
+  const prepared = prepareAndFeed(frame, session, leaves, feeds);
+  const hasEnded = engine().startRun(prepared.handle.id, timeout, canWait);
+  return hasEnded ? mirror(outcomeOf(frame) as unknown[]) : new Paused(prepared, mirror);
 }
 
 function timeoutOf(options: RunOptions): number {
@@ -47,11 +90,13 @@ function timeoutOf(options: RunOptions): number {
   return timeout;
 }
 
+export function isSession(value: unknown): boolean {
+  const found = handleOf(value)?.wrapperClass;
+  return found === wrapperClasses.get('Session') || found === wrapperClasses.get('InteractiveSession');
+}
+
 function sessionHandle(session: unknown): Handle {
-  const handle = handleOf(session);
-  const found = handle?.wrapperClass;
-  if (handle && (found === wrapperClasses.get('Session') || found === wrapperClasses.get('InteractiveSession')))
-    return handle;
+  if (isSession(session)) return handleOf(session) as Handle;
   refuse(new TypeError(`run must be called on a session, as session.run(...), but was called on ${describe(session)}`));
 }
 

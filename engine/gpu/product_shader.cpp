@@ -1,0 +1,193 @@
+// Matrix products, and convolutions as products whose operands are never written out. Each kind says how to find an
+// element of its left operand, its right operand and its result; one tiled loop serves them all.
+#include "gpu/shader.h"
+
+namespace sessile::gpu {
+namespace {
+
+using ir::Convolution;
+
+// A workgroup of 8 x 8 threads computes a square tile, with a block of 4 x 4 results in each thread's registers.
+constexpr int kTile = 32;
+
+// The bodies of functions of `batch` and two of `m`, `n` and `k`.
+struct Operands {
+  ir::MatMul sizes;
+  std::string left;
+  std::string right;
+  std::string position;  // Defines `item`, the result's index.
+};
+
+Operands matmul_operands(Shader& shader, const ir::Kernel& kernel) {
+  const auto& sizes = std::get<ir::MatMul>(kernel.work);
+  const auto element = [&](const ir::Access& access, const char* row, const char* column) {
+    std::string index = format("batch * {}", shader.parameter(access.strides[0]));
+    index += format(" + {} * {}", row, shader.parameter(access.strides[1]));
+    index += format(" + {} * {}", column, shader.parameter(access.strides[2]));
+    return format("return {};\n", shader.load(access, index));
+  };
+  return {sizes, element(kernel.inputs[0], "m", "k"), element(kernel.inputs[1], "k", "n"),
+          "let item = (batch * m_size() + m) * n_size() + n;\n"};
+}
+
+// The groups of a convolution are the batch of its product.
+class ConvolutionOperands {
+ public:
+  ConvolutionOperands(Shader& shader, const ir::Kernel& kernel)
+      : shader_(shader), inputs_(kernel.inputs), work_(std::get<Convolution>(kernel.work)), window_(work_.window) {
+    declare_window(shader, window_);
+    const std::pair<const char*, int64_t> sizes[] = {{"in_channels", work_.in_channels},
+                                                     {"out_channels", work_.out_channels},
+                                                     {"in_depth", in_depth_},
+                                                     {"out_depth", out_depth_}};
+    for (const auto& [name, size] : sizes)
+      shader.declare(format("fn {}() -> i32 { return {}; }\n", name, shader.parameter(size)));
+  }
+
+  Operands describe() {
+    const int64_t taps = window_.rows.size * window_.columns.size;
+    const int64_t input_pixels = window_.batch * window_.rows.input * window_.columns.input;
+    const int64_t output_pixels = window_.batch * window_.rows.output * window_.columns.output;
+    const char* const by_out_channel = "let item = m * out_channels() + batch * out_depth() + n;\n";
+    switch (work_.pass) {
+      case Convolution::Pass::kForward:
+        return {{work_.groups, output_pixels, out_depth_, taps * in_depth_},
+                patch("m", "k"),
+                out_channel(),
+                by_out_channel};
+      case Convolution::Pass::kFilterGradient:
+        return {{work_.groups, taps * in_depth_, out_depth_, output_pixels},
+                patch("k", "m"),
+                out_channel(),
+                by_out_channel};
+      default:
+        return {{work_.groups, input_pixels, in_depth_, taps * out_depth_},
+                reversed_patch(),
+                transposed_filter(),
+                "let item = m * in_channels() + batch * in_depth() + n;\n"};
+    }
+  }
+
+ private:
+  std::string locate(const char* pixel, int64_t rows, int64_t columns, const char* tap, int64_t depth) {
+    const std::string of_pixel = unravel(shader_, pixel, {"image", "row", "column"}, {0, rows, columns});
+    return of_pixel + unravel(shader_, tap, {"tap_row", "tap_column", "channel"}, {0, window_.columns.size, depth});
+  }
+
+  // The image's element under one tap of the window at one pixel of the result.
+  std::string patch(const char* pixel, const char* tap) {
+    const std::string place = locate(pixel, window_.rows.output, window_.columns.output, tap, in_depth_);
+    return place +
+           format(R"(let y = rows_to_input(row, tap_row);
+let x = columns_to_input(column, tap_column);
+if (y < 0 || x < 0) { return 0; }
+return {};
+)",
+                  shader_.load(inputs_[0], "input_pixel(image, y, x) * in_channels() + batch * in_depth() + channel"));
+  }
+
+  // The result's gradient at the pixel whose window has one pixel of the image under one tap.
+  std::string reversed_patch() {
+    const std::string place = locate("m", window_.rows.input, window_.columns.input, "k", out_depth_);
+    return place + format(R"(let y = rows_to_output(row, tap_row);
+let x = columns_to_output(column, tap_column);
+if (y < 0 || x < 0) { return 0; }
+return {};
+)",
+                          shader_.load(inputs_[0],
+                                       "output_pixel(image, y, x) * out_channels() + batch * out_depth() + channel"));
+  }
+
+  // The filter and the result's gradient both have the output channels last.
+  std::string out_channel() {
+    return format("return {};\n", shader_.load(inputs_[1], "k * out_channels() + batch * out_depth() + n"));
+  }
+
+  std::string transposed_filter() {
+    const char* const index =
+        "(k / out_depth() * in_depth() + n) * out_channels() + batch * out_depth() + k % out_depth()";
+    return format("return {};\n", shader_.load(inputs_[1], index));
+  }
+
+  Shader& shader_;
+  const std::vector<ir::Access>& inputs_;
+  const Convolution& work_;
+  const ir::Window& window_;
+  int64_t in_depth_ = work_.in_channels / work_.groups;
+  int64_t out_depth_ = work_.out_channels / work_.groups;
+};
+
+constexpr const char* kTiledLoop = R"(
+let first_m = tile_row * 32;
+let first_n = tile_column * 32;
+var sums = array<vec4<Number>, 4>();
+for (var first_k = 0; first_k < k_size(); first_k += 16) {
+  for (var slot = thread; slot < 128; slot += 64) {
+    let k = first_k + slot / 8;
+    let m = first_m + slot % 8 * 4;
+    let n = first_n + slot % 8 * 4;
+    left_tile[slot] = vec4(left(batch, m, k), left(batch, m + 1, k), left(batch, m + 2, k), left(batch, m + 3, k));
+    right_tile[slot] = vec4(right(batch, k, n), right(batch, k, n + 1), right(batch, k, n + 2), right(batch, k, n + 3));
+  }
+  workgroupBarrier();
+  for (var k = 0; k < 16; k++) {
+    let a = left_tile[k * 8 + thread / 8];
+    let b = right_tile[k * 8 + thread % 8];
+    sums[0] += a.x * b;
+    sums[1] += a.y * b;
+    sums[2] += a.z * b;
+    sums[3] += a.w * b;
+  }
+  workgroupBarrier();
+}
+for (var i = 0; i < 16; i++) {
+  let m = first_m + thread / 8 * 4 + i / 4;
+  let n = first_n + thread % 8 * 4 + i % 4;
+  if (m < m_size() && n < n_size()) { finish(batch, m, n, sums[i / 4][i % 4]); }
+}
+)";
+
+constexpr const char* kPlainLoop = R"(
+var sum = Number();
+for (var k = 0; k < k_size(); k++) { sum += left(batch, m, k) * right(batch, k, n); }
+finish(batch, m, n, sum);
+)";
+
+}  // namespace
+
+Dispatch product_shader(Shader shader, const ir::Kernel& kernel, const ir::Kernel* epilogue, bool keeps_result) {
+  const Operands operands = std::holds_alternative<ir::MatMul>(kernel.work)
+                                ? matmul_operands(shader, kernel)
+                                : ConvolutionOperands(shader, kernel).describe();
+  const auto [batch, m, n, k] = operands.sizes;
+  std::string finish = operands.position;
+  if (keeps_result) finish += shader.store(kernel.outputs[0], "item", "sum");
+  if (epilogue != nullptr) finish += epilogue_code(shader, *epilogue, "sum");
+  for (const auto& [name, size] : {std::pair("m", m), std::pair("n", n), std::pair("k", k)}) {
+    shader.declare(format("fn {}_size() -> i32 { return {}; }\n", name, shader.parameter(size)));
+  }
+  shader.declare(format(R"(alias Number = {};
+fn left(batch: i32, m: i32, k: i32) -> Number {
+if (m >= m_size() || k >= k_size()) { return 0; }
+{}}
+fn right(batch: i32, k: i32, n: i32) -> Number {
+if (n >= n_size() || k >= k_size()) { return 0; }
+{}}
+fn finish(batch: i32, m: i32, n: i32, sum: Number) {
+{}}
+)",
+                        wgsl_type(kernel.outputs[0].dtype), operands.left, operands.right, finish));
+
+  // Most of a tile would be idle in a product that is very thin, as that of a depthwise convolution is.
+  if (m < kTile / 4 || n < kTile / 4) {
+    const std::string position = unravel(shader, "item", {"batch", "m", "n"}, {batch, m, n});
+    return shader.for_items(batch * m * n, position + kPlainLoop);
+  }
+  const Dims tiles{batch, (m + kTile - 1) / kTile, (n + kTile - 1) / kTile};
+  shader.declare(
+      "var<workgroup> left_tile: array<vec4<Number>, 128>;\nvar<workgroup> right_tile: array<vec4<Number>, 128>;\n");
+  const std::string position = unravel(shader, "group", {"batch", "tile_row", "tile_column"}, tiles);
+  return shader.for_groups(element_count(tiles), position + kTiledLoop);
+}
+
+}  // namespace sessile::gpu
