@@ -282,6 +282,7 @@ void CheckpointWriter::add(const std::string& name, const Tensor& tensor, const 
 void CheckpointWriter::commit() {
   FileSystem& files = staged_.files();
   const int64_t shard_count = std::ssize(shard_sizes_);
+  for (int64_t shard = 0; shard < shard_count; ++shard) staged_.flush(shard_path(prefix_, shard, shard_count));
   files.replace(committed_index_path(prefix_), write_table(index_));
   for (int64_t shard = 0; shard < shard_count; ++shard) staged_.release(shard_path(prefix_, shard, shard_count));
   place_committed_files(files, prefix_, shard_count);

@@ -80,6 +80,7 @@ void StagedFiles::append(const std::string& path, std::string_view bytes) {
 void StagedFiles::release(const std::string& path) { std::erase(paths_, path); }
 
 void StagedFiles::commit() {
+  for (const std::string& path : paths_) flush(path);
   for (const std::string& path : paths_) files_.rename(staged_path(path), path);
   paths_.clear();
 }

@@ -24,7 +24,10 @@ class FileSystem {
   // Makes the file and its folders if they are absent.
   virtual void append(const std::string& path, std::string_view bytes) = 0;
 
-  // Replaces `to` in one step, once the contents of `from` are safely stored.
+  // Waits until its contents would survive a loss of power.
+  virtual void flush(const std::string& path) = 0;
+
+  // Replaces `to` in one step.
   virtual void rename(const std::string& from, const std::string& to) = 0;
   virtual void remove(const std::string& path) = 0;  // It may be absent.
 
@@ -50,6 +53,8 @@ class StagedFiles {
   static std::string staged_path(const std::string& path) { return path + ".tmp"; }
 
   void append(const std::string& path, std::string_view bytes);
+
+  void flush(const std::string& path) { files_.flush(staged_path(path)); }
 
   // Leaves a staged file where it is from now on, for the caller to move.
   void release(const std::string& path);

@@ -11,12 +11,10 @@
 namespace sessile::formats {
 namespace {
 
-using NodeIndex = std::unordered_map<std::string_view, size_t>;
-
 // What `outputs` need, in the order of the file.
 std::vector<Proto> needed_nodes(const Proto& graph_def, const List& outputs) {
   const std::vector<Proto> nodes = graph_def.all("node");
-  NodeIndex by_name;
+  std::unordered_map<std::string_view, size_t> by_name;
   for (size_t i = 0; i < nodes.size(); ++i) by_name[nodes[i]["name"].bytes()] = i;
 
   std::vector<bool> is_needed(nodes.size());
@@ -58,15 +56,14 @@ class Freezer {
 
   std::string freeze(const std::vector<Proto>& nodes) {
     for (const Proto& node : nodes) {
-      if (is_chosen(node))
-        frozen_[node["name"].bytes()] = static_cast<size_t>(node.lookup("attr", "dtype")["type"].integer());
+      if (is_chosen(node)) frozen_[node["name"].bytes()] = read_dtype(node.lookup("attr", "dtype")["type"]);
     }
     // A file need not be in order, so this goes on until nothing is added.
     for (size_t count = 0; count != frozen_.size();) {
       count = frozen_.size();
       for (const Proto& node : nodes) {
         const DType dtype = frozen_input(node);
-        if (dtype != kInvalid && passes_on(node)) frozen_[node["name"].bytes()] = static_cast<size_t>(dtype);
+        if (dtype != kInvalid && passes_on(node)) frozen_[node["name"].bytes()] = dtype;
       }
     }
     for (const Proto& node : nodes) add(node);
@@ -95,7 +92,7 @@ class Freezer {
     const std::vector<Proto> inputs = node.all("input");
     if (inputs.empty() || inputs[0].bytes().starts_with('^')) return kInvalid;
     const auto found = frozen_.find(NodeInput(inputs[0].bytes()).node);
-    return found == frozen_.end() ? kInvalid : static_cast<DType>(found->second);
+    return found == frozen_.end() ? kInvalid : found->second;
   }
 
   void add_constant(std::string_view name, const Tensor& value, const List& control_inputs = {}) {
@@ -169,7 +166,7 @@ class Freezer {
 
   Session& session_;
   const Args& a_;
-  NodeIndex frozen_;  // The dtype behind each node that gave a reference or a handle.
+  std::unordered_map<std::string_view, DType> frozen_;  // The dtype behind each node that gave a reference or a handle.
   Draft result_{"GraphDef"};
 };
 

@@ -45,6 +45,8 @@ void HostFiles::append(const std::string& path, std::string_view bytes) {
   ask("append", path, Value::bytes(std::string(bytes)));
 }
 
+void HostFiles::flush(const std::string& path) { ask("flush", path); }
+
 void HostFiles::rename(const std::string& from, const std::string& to) { ask("rename", from, to); }
 
 void HostFiles::remove(const std::string& path) { ask("remove", path); }

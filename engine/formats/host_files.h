@@ -19,6 +19,7 @@ class HostFiles : public FileSystem {
   std::vector<std::string> list(const std::string& folder) override;
   std::string read(const std::string& path, int64_t offset, int64_t count) override;
   void append(const std::string& path, std::string_view bytes) override;
+  void flush(const std::string& path) override;
   void rename(const std::string& from, const std::string& to) override;
   void remove(const std::string& path) override;
 

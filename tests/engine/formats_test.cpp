@@ -130,8 +130,8 @@ TEST(Checkpoint, NoticesEveryFlippedByteThatItReads) {
 }
 
 TEST(Checkpoint, IsWholeWhereverTwoSavesInARowAreKilled) {
-  for (int first_kill = 0; first_kill < 16; ++first_kill) {
-    for (int second_kill = 0; second_kill < 20; ++second_kill) {
+  for (int first_kill = 0; first_kill < 18; ++first_kill) {
+    for (int second_kill = 0; second_kill < 22; ++second_kill) {
       MemoryFiles files;
       save(files, 10, 2);
       double value = 10;

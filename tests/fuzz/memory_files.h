@@ -30,6 +30,8 @@ class MemoryFiles : public FileSystem {
     contents[path] += bytes;
   }
 
+  void flush(const std::string& /*path*/) override { count_change(); }
+
   void rename(const std::string& from, const std::string& to) override {
     count_change();
     contents[to] = contents.at(from);

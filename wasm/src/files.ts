@@ -15,6 +15,7 @@ interface FileSystem {
   list(folder: string): string[];
   read(path: string, offset: number, count: number): Uint8Array;
   append(path: string, bytes: Uint8Array): void;
+  flush(path: string): void;
   rename(from: string, to: string): void;
   remove(path: string): void;
 }
@@ -58,8 +59,10 @@ function inMap(files: Map<string, unknown>): FileSystem {
     },
     read: (path, offset, count) => contents(path)?.subarray(offset, offset + count) ?? new Uint8Array(),
     append: (path, bytes) => void files.set(keyOf(path), appended(contents(path) ?? new Uint8Array(), bytes)),
+    // A finished file gives up its room to grow.
+    flush: (path) => void files.set(keyOf(path), contents(path)?.slice()),
     rename(from, to) {
-      files.set(keyOf(to), contents(from)?.slice());
+      files.set(keyOf(to), contents(from));
       files.delete(keyOf(from));
     },
     remove: (path) => void files.delete(keyOf(path)),
@@ -105,10 +108,8 @@ function onDisk(fs: typeof NodeFs): FileSystem {
       fs.mkdirSync(path.replace(/[^\\/]*$/, '.'), { recursive: true });
       fs.appendFileSync(path, bytes);
     },
-    rename(from, to) {
-      withFile(from, 'r+', fs.fsyncSync);
-      fs.renameSync(from, to);
-    },
+    flush: (path) => withFile(path, 'r+', fs.fsyncSync),
+    rename: (from, to) => fs.renameSync(from, to),
     remove: (path) => void (fs.existsSync(path) && fs.unlinkSync(path)),
   };
 }
