@@ -1,0 +1,45 @@
+// These tests see the device that Sessile asks for, in order to take it away.
+import * as tf from 'sessile';
+import { afterEach, expect, test, vi } from 'vitest';
+import { gpuSession } from './support.js';
+
+afterEach(() => vi.restoreAllMocks());
+
+function counter() {
+  const v = new tf.Variable([1, 2], { name: 'count' });
+  return [v, v.assignAdd([1, 1]).op];
+}
+
+test('after a lost device, runs name what was lost, and a new session works', async () => {
+  const [v, bump] = counter();
+  const encode = vi.spyOn(GPUDevice.prototype, 'createCommandEncoder');
+  const session = await gpuSession();
+  await session.run(bump);
+  const [device] = encode.mock.contexts;
+  device.destroy();
+  await device.lost;
+
+  for (const fetch of [v, bump]) await expect(session.run(fetch)).rejects.toThrow(/GPU was lost.*'count'/);
+  const fresh = await gpuSession();
+  await fresh.run(bump);
+  expect((await fresh.run(v)).toArray()).toEqual([2, 3]);
+});
+
+test('running out of memory changes no variable', async () => {
+  const [v, bump] = counter();
+  const session = await gpuSession();
+  await session.run(bump);
+  const large = tf.fill([1_234_567], tf.reduceSum(v));
+  await session.run(bump);
+  vi.spyOn(GPUDevice.prototype, 'popErrorScope').mockResolvedValueOnce(new GPUOutOfMemoryError('full'));
+  await expect(session.run([bump, large])).rejects.toThrow(tf.errors.ResourceExhaustedError);
+  expect((await session.run([v, bump]))[0].toArray()).toEqual([3, 4]);
+});
+
+test('a tensor larger than a binding is refused', async () => {
+  const x = tf.placeholder(tf.float32, []);
+  const adapter = await navigator.gpu.requestAdapter();
+  const count = Math.min(adapter.limits.maxStorageBufferBindingSize / 4 + 1, 2 ** 29 - 64);
+  const session = await gpuSession();
+  await expect(session.run(tf.fill([count], x), [[x, 1]])).rejects.toThrow(tf.errors.ResourceExhaustedError);
+});
