@@ -9,7 +9,10 @@ function started(options) {
   return session;
 }
 
-const kernelsOf = (fetches, feeds) => started().explain(fetches, feeds).kernels.map(({ ops }) => ops);
+const kernelsOf = (fetches, feeds) =>
+  started()
+    .explain(fetches, feeds)
+    .kernels.map(({ ops }) => ops);
 
 describe('fusion', () => {
   test.for([tf.float32, tf.float64])('the Mandelbrot step is one kernel, with its grid made of ops', (dtype) => {
@@ -50,7 +53,11 @@ describe('fusion', () => {
 
   test('explain changes no variable, and needs none to be initialized', () => {
     const v = new tf.Variable(1);
-    const loop = tf.whileLoop((x) => x.greater(0), (x) => x.add(v.assignAdd(1)), [tf.constant(1)]);
+    const loop = tf.whileLoop(
+      (x) => x.greater(0),
+      (x) => x.add(v.assignAdd(1)),
+      [tf.constant(1)],
+    );
     expect(new tf.Session().explain(loop).kernels.length).toBeGreaterThan(0);
     const session = started();
     session.explain(loop);
@@ -60,17 +67,39 @@ describe('fusion', () => {
 
 describe('reads and writes', () => {
   test('two variables swap, and one takes its own transpose', () => {
-    const [a, b] = [[[1, 2], [3, 4]], [[5, 6], [7, 8]]].map((value) => new tf.Variable(value));
+    const [a, b] = [
+      [
+        [1, 2],
+        [3, 4],
+      ],
+      [
+        [5, 6],
+        [7, 8],
+      ],
+    ].map((value) => new tf.Variable(value));
     const session = started();
     session.runSync([a.assign(b), b.assign(a)]);
     session.runSync([a.assign(tf.transpose(a)), b.assign(b.matmul(b))]);
-    expect(session.runSync([a, b]).map((v) => v.toArray())).toEqual([[[5, 7], [6, 8]], [[7, 10], [15, 22]]]);
+    expect(session.runSync([a, b]).map((v) => v.toArray())).toEqual([
+      [
+        [5, 7],
+        [6, 8],
+      ],
+      [
+        [7, 10],
+        [15, 22],
+      ],
+    ]);
   });
 
   test('a loop that is not ordered after a write sees the old value', () => {
     const v = new tf.Variable(2);
     const write = v.assign(100);
-    const loop = tf.whileLoop((x) => x.less(10), (x) => x.mul(v), [tf.constant(1)]);
+    const loop = tf.whileLoop(
+      (x) => x.less(10),
+      (x) => x.mul(v),
+      [tf.constant(1)],
+    );
     expect(started().runSync([write, loop])[1].item()).toBe(16);
   });
 
@@ -128,13 +157,16 @@ describe('reads and writes', () => {
 });
 
 describe('devices', () => {
-  test.for(['/gpu:0', '/job:ps/task:1', '/cpu:3'])('%s needs soft placement where it does not exist', async (device) => {
-    const x = tf.placeholder(tf.float32, [2]);
-    const y = tf.device(device, () => x.neg());
-    await expect(new tf.Session().run(y, [[x, [1, 2]]])).rejects.toThrow(/allowSoftPlacement/);
-    const soft = new tf.Session({ config: new tf.ConfigProto({ allowSoftPlacement: true }) });
-    expect((await soft.run(y, [[x, [1, 2]]])).toArray()).toEqual([-1, -2]);
-  });
+  test.for(['/gpu:0', '/job:ps/task:1', '/cpu:3'])(
+    '%s needs soft placement where it does not exist',
+    async (device) => {
+      const x = tf.placeholder(tf.float32, [2]);
+      const y = tf.device(device, () => x.neg());
+      await expect(new tf.Session().run(y, [[x, [1, 2]]])).rejects.toThrow(/allowSoftPlacement/);
+      const soft = new tf.Session({ config: new tf.ConfigProto({ allowSoftPlacement: true }) });
+      expect((await soft.run(y, [[x, [1, 2]]])).toArray()).toEqual([-1, -2]);
+    },
+  );
 });
 
 describe('errors', () => {

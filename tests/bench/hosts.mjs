@@ -8,10 +8,10 @@ import { chromium } from 'playwright-core';
 import { findChromium } from '../../wasm/scripts/setup.mjs';
 import { workloads } from './workloads.mjs';
 
-export async function launchChromium() {
+export async function launchChromium(onGpu) {
   const executablePath = await findChromium();
   const args = [
-    '--disable-gpu',
+    onGpu ? '--enable-unsafe-webgpu' : '--disable-gpu',
     '--disable-quic',
     '--disable-background-networking',
     '--disable-component-update',
@@ -37,6 +37,19 @@ export async function pageHost(browser, url) {
     },
     close: () => page.close(),
   };
+}
+
+/** The name of the WebGPU adapter that pages get. */
+export async function adapterOf(browser, url) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  const name = await page.evaluate(async () => {
+    const info = (await navigator.gpu?.requestAdapter())?.info;
+    return info && [info.vendor, info.architecture, info.description].join(' ').trim();
+  });
+  await page.close();
+  if (!name) throw new Error('Chromium has no WebGPU adapter');
+  return name;
 }
 
 /** contestants/native.py, which answers each line of JSON with one line of JSON. */

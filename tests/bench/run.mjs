@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
-import { launchChromium, pageHost, pythonHost } from './hosts.mjs';
+import { adapterOf, launchChromium, pageHost, pythonHost } from './hosts.mjs';
 import { serve } from './serve.mjs';
 import { workloads } from './workloads.mjs';
 
@@ -17,6 +17,7 @@ const { values: options } = parseArgs({
     only: { type: 'string' },
     threads: { type: 'string', default: '1' },
     rounds: { type: 'string' },
+    gpu: { type: 'boolean' },
     json: { type: 'boolean' },
   },
 });
@@ -37,15 +38,20 @@ const count = (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : quit(`'${text}
 const python = process.env.TF_PYTHON;
 const threads = count(options.threads);
 const rounds = options.rounds && count(options.rounds);
-const peers = ['tfjs', 'tfjs-tuned', 'ort', 'jax', ...(threads > 1 ? ['jax-serial'] : []), 'plain'];
-const chosenWorkloads = choose(options.workload, Object.keys(workloads));
+const cpuPeers = ['tfjs', 'tfjs-tuned', 'ort', 'jax', ...(threads > 1 ? ['jax-serial'] : []), 'plain'];
+const peers = options.gpu ? ['tfjs', 'jax'] : cpuPeers;
+const chosenWorkloads = choose(
+  options.workload,
+  options.gpu ? ['mandelbrot64', 'matmul', 'mlp', 'cnn'] : Object.keys(workloads),
+);
 const names = choose(options.only, [...peers, python && 'native', 'sessile'].filter(Boolean));
 
 /** Opens a host for the entry and checks its answer. Sets `status` unless it may be timed. */
 async function start(entry) {
   const { name, workload } = entry;
   const { expected, tolerance } = workloads[workload];
-  entry.host = name === 'native' ? pythonHost(python) : await pageHost(browser, server.url);
+  entry.host =
+    name === 'native' ? pythonHost(python) : await pageHost(browser, server.url + (options.gpu ? '?gpu' : ''));
   const result = await entry.host.start({ name, workload, threads });
   entry.checksum = result.checksum;
   entry.threads = result.threads;
@@ -118,15 +124,18 @@ function print(workload, rows) {
     const rest = startup ? [row.bytes, row.gzipBytes] : [row.cores?.toFixed(1)];
     if (row.status !== 'ok') line(`  ${row.name}`, `    ${row.status}`);
     else line(`  ${row.name}`, short(row.best), short(row.median), short(row.ratio), row.threads, ...rest);
-    if (row.cores > threads + 0.5) console.log(`  warning: ${row.name} kept more cores busy than asked`);
+    if (!options.gpu && row.cores > threads + 0.5)
+      console.log(`  warning: ${row.name} kept more cores busy than asked`);
   }
   console.log();
 }
 
 const server = await serve();
-const browser = await launchChromium();
+const browser = await launchChromium(options.gpu);
 const results = [];
 try {
+  const adapter = options.gpu && (await adapterOf(browser, server.url));
+  if (adapter && !options.json) console.log(`WebGPU adapter: ${adapter}\n`);
   for (const workload of chosenWorkloads) {
     const entries = names
       .filter((name) => workload !== 'startup' || name !== 'native')
@@ -136,7 +145,7 @@ try {
     if (!options.json) print(workload, rows);
     results.push(...rows);
   }
-  if (options.json) console.log(JSON.stringify({ chromium: browser.version(), threads, results }, null, 2));
+  if (options.json) console.log(JSON.stringify({ chromium: browser.version(), adapter, threads, results }, null, 2));
 } finally {
   await browser.close();
   server.close();

@@ -57,7 +57,9 @@ TEST(Fusion, KeepsToTheBuffersThatATargetCanBind) {
   for (int term = 0; term < 20; ++term) total = total + flow.input(kFloat32, {5});
   const Schedule plan = schedule(flow, {{.value = total}}, {.max_own_buffers = 6});
   for (const Kernel& kernel : plan.kernels) {
-    const auto is_own = [&](const Access& access) { return plan.buffers[access.buffer].kind != Buffer::Kind::kScratch; };
+    const auto is_own = [&](const Access& access) {
+      return plan.buffers[access.buffer].kind != Buffer::Kind::kScratch;
+    };
     EXPECT_LE(std::ranges::count_if(kernel.inputs, is_own) + std::ranges::count_if(kernel.outputs, is_own), 6);
   }
 }

@@ -44,7 +44,10 @@ const NETWORKS = {
 function training(shape, network) {
   const [x, labels] = [shape, [10]].map((sizes) => tf.placeholder(tf.float32, [null, ...sizes]));
   const loss = tf.reduceMean(tf.nn.softmaxCrossEntropyWithLogitsV2({ labels, logits: network(x) }));
-  const feeds = [[x, noise([8, ...shape])], [labels, noise([8, 10])]];
+  const feeds = [
+    [x, noise([8, ...shape])],
+    [labels, noise([8, 10])],
+  ];
   return [[loss, new tf.train.AdamOptimizer().minimize(loss)], feeds];
 }
 

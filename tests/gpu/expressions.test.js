@@ -44,8 +44,16 @@ test('the GPU agrees with the interpreter', async () => {
   const property = fc.asyncProperty(programs, async ({ sizes: [rows, columns], steps }) => {
     const arrays = [[rows, columns], [columns], [rows, 1]].map((shape, i) => noise(shape, i + 1));
     const feeds = arrays.map((array) => [tf.placeholder(tf.float32, array.shape), array]);
-    const fetches = follow(steps, feeds.map(([x]) => x), (x) => x);
-    const expected = follow(steps, arrays.map((array) => tf.constant(array)), (x) => tf.constant(tf.getStaticValue(x)));
+    const fetches = follow(
+      steps,
+      feeds.map(([x]) => x),
+      (x) => x,
+    );
+    const expected = follow(
+      steps,
+      arrays.map((array) => tf.constant(array)),
+      (x) => tf.constant(tf.getStaticValue(x)),
+    );
 
     expect(session.explain(fetches, feeds).kernels.every(({ device }) => device === GPU)).toBe(true);
     const actual = await session.run(fetches, feeds);

@@ -1,5 +1,6 @@
-// jax-js on its wasm device, with each whole step under jit.
+// jax-js on its wasm or WebGPU device, with each whole step under jit.
 
+import { onGpu } from '../device.mjs';
 import { checksum } from '../inputs.mjs';
 
 let jax, np;
@@ -12,17 +13,20 @@ async function init(threads) {
   Object.defineProperty(navigator, 'hardwareConcurrency', { value: threads });
   jax = await import('/node_modules/@jax-js/jax/dist/index.js');
   np = jax.numpy;
-  jax.defaultDevice('wasm');
+  if (onGpu) await jax.init('webgpu');
+  jax.defaultDevice(onGpu ? 'webgpu' : 'wasm');
 }
 
 const array = ({ data, shape }) => np.array(data, { shape });
 
 /** Runs the jitted call that produced `outputs`, without copying them out. */
 function finish(outputs, threads) {
+  if (onGpu) return outputs[0].ref.slice(0, 0).data();
   return threads > 1 ? jax.blockUntilReady(outputs) : outputs[0].ref.slice(0, 0).dataSync();
 }
 
 export async function mandelbrot(threads, { re, im, shape }) {
+  if (onGpu && re instanceof Float64Array) return 'no float64';
   await init(threads);
   const dtype = re instanceof Float64Array ? np.float64 : np.float32;
   const [xr, xi] = [re, im].map((data) => np.array(data, { shape, dtype }));
@@ -95,7 +99,7 @@ async function train(threads, { params, batches, adam }, logits) {
     const stepSize = Float32Array.of((rate * Math.sqrt(1 - beta2 ** count)) / (1 - beta1 ** count));
     [loss, state] = update(state, array(x), array(y), array({ data: stepSize, shape: [] }));
     if (threads > 1) await jax.blockUntilReady(state);
-    loss = loss.item();
+    loss = onGpu ? (await loss.data())[0] : loss.item();
   }
   return { threads, step, check: () => loss };
 }

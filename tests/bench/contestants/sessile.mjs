@@ -1,20 +1,36 @@
 // Sessile, written as a TensorFlow 1 tutorial would be: ordinary ops, no tuning by the user.
 
 import * as tf from 'sessile';
+import { onGpu } from '../device.mjs';
 import { checksum } from '../inputs.mjs';
 
 const array = ({ data, shape }) => new tf.NDArray(data, shape);
 
-/** Builds a graph with `build(session, inputs)`, which returns the workload's step and check. */
+/**
+ * Builds a graph with `build(inputs)`. That returns the `fetches` of a step, the `feeds` that the steps take in turn, and
+ * the variable that holds the `result`; without one, the result is the step's first fetch.
+ */
 const workload = (build) => async (threadsAsked, inputs) => {
-  const { threads } = await tf.ready({ threads: threadsAsked, webgpu: false });
+  if (onGpu && inputs.re instanceof Float64Array) return 'no float64';
+  const { threads } = await tf.ready({
+    threads: threadsAsked,
+    webgpu: onGpu,
+    defaultDevice: onGpu ? '/gpu:0' : '/cpu:0',
+  });
+  const { fetches, feeds = [null], result } = build(inputs);
   const session = new tf.Session();
-  const contestant = build(session, inputs);
-  session.runSync(tf.globalVariablesInitializer());
-  return { threads, ...contestant };
+  await session.run(tf.globalVariablesInitializer());
+  const run = (onGpu ? session.run : session.runSync).bind(session);
+  let steps = 0;
+  let last;
+  return {
+    threads,
+    step: () => (last = run(fetches, feeds[steps++ % feeds.length])),
+    check: async () => (result ? checksum((await run(result)).data) : (await last)[0].item()),
+  };
 };
 
-export const mandelbrot = workload((session, { shape, re, im }) => {
+export const mandelbrot = workload(({ shape, re, im }) => {
   const dtype = re instanceof Float64Array ? tf.complex128 : tf.complex64;
   const points = re.constructor.from({ length: 2 * re.length }, (_, i) => (i % 2 ? im : re)[i >> 1]);
   const x = tf.constant(new tf.NDArray(points, shape, dtype));
@@ -22,16 +38,15 @@ export const mandelbrot = workload((session, { shape, re, im }) => {
   const n = new tf.Variable(tf.zerosLike(x, tf.float32));
   const next = z.mul(z).add(x);
   const step = tf.group(tf.assign(z, next), tf.assignAdd(n, tf.cast(tf.less(tf.abs(next), 4), tf.float32)));
-  return { step: () => session.runSync(step), check: () => checksum(session.runSync(n).data) };
+  return { fetches: step, result: n };
 });
 
 /** A program whose step is one function of inputs that stay resident. Its result stays resident too. */
 const forward = (compute) =>
-  workload((session, inputs) => {
+  workload((inputs) => {
     const value = compute(...Object.values(inputs).map((input) => new tf.Variable(array(input))));
     const result = new tf.Variable(tf.zeros(value.shape));
-    const step = tf.assign(result, value).op;
-    return { step: () => session.runSync(step), check: () => checksum(session.runSync(result).data) };
+    return { fetches: tf.assign(result, value).op, result };
   });
 
 export const matmul = forward((a, b) => tf.matmul(a, b));
@@ -49,7 +64,7 @@ export const lstm = forward((x, kernel, bias) => {
   return tf.whileLoop((t) => tf.less(t, time), step, [tf.constant(0, tf.int32), zeros, zeros])[2];
 });
 
-function classifier(session, { params, batches, adam }, model) {
+function classifier({ params, batches, adam }, model) {
   const x = tf.placeholder(tf.float32, [null, ...batches[0].x.shape.slice(1)]);
   const labels = tf.placeholder(tf.float32, [null, 10]);
   const logits = model(
@@ -62,12 +77,7 @@ function classifier(session, { params, batches, adam }, model) {
     [x, array(batch.x)],
     [labels, array(batch.y)],
   ]);
-  let steps = 0;
-  let last;
-  return {
-    step: () => ([last] = session.runSync([loss, train], feeds[steps++ % feeds.length])),
-    check: () => last.item(),
-  };
+  return { fetches: [loss, train], feeds };
 }
 
 const dense = (x, weights, bias) => x.matmul(weights).add(bias);
@@ -79,29 +89,27 @@ const convolve = (x, filter, bias) =>
     'VALID',
   );
 
-export const mlp = workload((session, inputs) =>
-  classifier(session, inputs, (x, [w1, b1, w2, b2, w3, b3]) =>
+export const mlp = workload((inputs) =>
+  classifier(inputs, (x, [w1, b1, w2, b2, w3, b3]) =>
     dense(tf.nn.relu(dense(tf.nn.relu(dense(x, w1, b1)), w2, b2)), w3, b3),
   ),
 );
 
-export const cnn = workload((session, inputs) =>
-  classifier(session, inputs, (x, [f1, b1, f2, b2, w, b]) =>
+export const cnn = workload((inputs) =>
+  classifier(inputs, (x, [f1, b1, f2, b2, w, b]) =>
     dense(tf.reshape(convolve(convolve(x, f1, b1), f2, b2), [-1, 1568]), w, b),
   ),
 );
 
-export const tiny = workload((session, { x, y, rate }) => {
+export const tiny = workload(({ x, y, rate }) => {
   const [w, b] = [new tf.Variable(0), new tf.Variable(0)];
   const loss = tf.reduceMean(tf.square(w.mul(array(x)).add(b).sub(array(y))));
   const train = new tf.train.GradientDescentOptimizer(rate).minimize(loss);
-  let last;
-  return { step: () => ([last] = session.runSync([loss, train])), check: () => last.item() };
+  return { fetches: [loss, train] };
 });
 
-export const startup = workload((session, inputs) => {
+export const startup = workload((inputs) => {
   const x = tf.placeholder(tf.float32, [3]);
   const dot = tf.reduceSum(x.mul(x));
-  let last;
-  return { step: () => (last = session.runSync(dot, [[x, array(inputs.x)]])), check: () => last.item() };
+  return { fetches: [dot], feeds: [[[x, array(inputs.x)]]] };
 });

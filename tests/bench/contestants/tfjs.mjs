@@ -1,5 +1,6 @@
-// TensorFlow.js on its wasm backend, written as its guides recommend.
+// TensorFlow.js on its wasm or WebGPU backend, written as its guides recommend.
 
+import { onGpu } from '../device.mjs';
 import { checksum } from '../inputs.mjs';
 
 const load = (src) =>
@@ -9,13 +10,21 @@ const load = (src) =>
 const backend = '/node_modules/@tensorflow/tfjs-backend-wasm/dist/';
 await Promise.all([
   load('/node_modules/@tensorflow/tfjs/dist/tf.es2017.min.js'),
-  load(`${backend}tf-backend-wasm.es2017.min.js`),
+  load(
+    onGpu
+      ? '/node_modules/@tensorflow/tfjs-backend-webgpu/dist/tf-backend-webgpu.es2017.min.js'
+      : `${backend}tf-backend-wasm.es2017.min.js`,
+  ),
 ]);
 export const { tf } = globalThis;
 
 /** Starts the backend and returns the thread count that it reports. */
 async function init(threads) {
   tf.enableProdMode();
+  if (onGpu) {
+    if (!(await tf.setBackend('webgpu'))) throw new Error('the WebGPU backend did not start');
+    return 1;
+  }
   tf.wasm.setWasmPaths(backend);
   // The backend caps its threads at half of the logical cores.
   Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 * threads });
@@ -26,6 +35,15 @@ async function init(threads) {
 }
 
 const tensor = ({ data, shape }) => tf.tensor(data, shape);
+
+/** Waits for the work so far, without reading anything back. */
+function finish() {
+  if (!onGpu) return undefined;
+  const gpu = tf.backend();
+  gpu.endComputePassEncoder();
+  if (gpu.commandEncoder) gpu.submitQueue();
+  return gpu.queue.onSubmittedWorkDone();
+}
 
 /** The wasm backend has no complex kernels, so z is a pair. */
 export async function mandelbrot(asked, { re, im, shape }) {
@@ -41,7 +59,7 @@ export async function mandelbrot(asked, { re, im, shape }) {
       zi.assign(cross.add(cross).add(xi));
       n.assign(n.add(zr.mul(zr).add(zi.mul(zi)).less(limit).cast('float32')));
     });
-  return { threads, step, check: () => checksum(n.dataSync()) };
+  return { threads, step: () => finish(step()), check: async () => checksum(await n.data()) };
 }
 
 /** A program whose step is one function of inputs that stay resident. */
@@ -52,8 +70,9 @@ const forward = (compute) => async (asked, inputs) => {
   function step() {
     c?.dispose();
     c = tf.tidy(() => compute(...operands));
+    return finish();
   }
-  return { threads, step, check: () => checksum(c.dataSync()) };
+  return { threads, step, check: async () => checksum(await c.data()) };
 };
 
 export const matmul = forward((a, b) => tf.matMul(a, b));
@@ -75,13 +94,15 @@ export async function train(asked, { params, batches, adam }, logits) {
   const optimizer = tf.train.adam(adam.rate, adam.beta1, adam.beta2, adam.epsilon);
   let count = 0,
     loss;
-  const step = () =>
-    tf.tidy(() => {
+  async function step() {
+    const cost = tf.tidy(() => {
       const batch = batches[count++ % batches.length];
       const [x, y] = [tensor(batch.x), tensor(batch.y)];
-      const cost = () => tf.losses.softmaxCrossEntropy(y, logits(variables, x));
-      [loss] = optimizer.minimize(cost, true, variables).dataSync();
+      return optimizer.minimize(() => tf.losses.softmaxCrossEntropy(y, logits(variables, x)), true, variables);
     });
+    [loss] = await cost.data();
+    cost.dispose();
+  }
   return { threads, step, check: () => loss };
 }
 
@@ -92,7 +113,15 @@ export const mlp = (threads, inputs) =>
     dense(dense(dense(x, w1, b1, 'relu'), w2, b2, 'relu'), w3, b3, 'linear'),
   );
 
-export const cnn = 'the wasm backend has no Conv2DBackpropFilter kernel';
+const convolveAndPool = (x, filter, bias) =>
+  tf.maxPool(tf.relu(tf.conv2d(x, filter, 1, 'same').add(bias)), 2, 2, 'valid');
+
+export function cnn(threads, inputs) {
+  if (!onGpu) return 'the wasm backend has no Conv2DBackpropFilter kernel';
+  return train(threads, inputs, ([f1, b1, f2, b2, w, b], x) =>
+    dense(convolveAndPool(convolveAndPool(x, f1, b1), f2, b2).reshape([x.shape[0], -1]), w, b, 'linear'),
+  );
+}
 
 export async function tiny(asked, data) {
   const threads = await init(asked);
