@@ -19,7 +19,13 @@ class Partitioner : public Preset {
 
   Dims counts(const Shape& shape, DType dtype) const {
     require(shape.is_full(), "only a fully known shape can be partitioned, not {}", shape);
-    const int axis = normalize_axis((*this)["axis"].as_int(), shape.rank());
+    const int64_t given = (*this)["axis"].as_int();
+    if (given < -shape.rank() || given >= shape.rank()) {
+      // The types of the errors are TensorFlow's.
+      fail((*this)["minSliceSize"].is_null() ? ErrorKind::kIndex : ErrorKind::kValue,
+           "a variable of shape {} has no axis {} to be split along", shape, given);
+    }
+    const int axis = normalize_axis(given, shape.rank());
     const Value& string_bytes = (*this)["bytesPerStringElement"];
     const double each = dtype == kString && !string_bytes.is_null() ? string_bytes.as_number() : element_bytes(dtype);
     const auto length = static_cast<double>(shape[axis]);
@@ -35,8 +41,7 @@ class Partitioner : public Preset {
 
 Value make(Args& a, std::initializer_list<const char*> positive, Partitioner::Rule rule) {
   for (const char* parameter : positive) {
-    require(!a.has(parameter) || a[parameter].as_number() >= 1, "{} must be at least 1, but it is {}", parameter,
-            a[parameter]);
+    require(a[parameter].as_number() >= 1, "{} must be at least 1, but it is {}", parameter, a[parameter]);
   }
   return std::make_shared<Partitioner>(a, rule);
 }
@@ -46,11 +51,16 @@ double fixed_count(const Preset& settings, double, double) { return settings.num
 double count_under_size(const Preset& settings, double length, double bytes) {
   const double slices_per_part = std::max(1.0, std::floor(settings.number("maxShardBytes") / (bytes / length)));
   const double count = std::ceil(length / slices_per_part);
-  return settings["maxShards"].is_null() ? count : std::min(count, settings.number("maxShards"));
+  return settings.number("maxShards") == 0 ? count : std::min(count, settings.number("maxShards"));
 }
 
 double count_over_size(const Preset& settings, double, double bytes) {
   return std::min(settings.number("maxPartitions"), std::ceil(bytes / settings.number("minSliceSize")));
+}
+
+Value variable_axis_size(Args& a) {
+  require(a["maxShards"].as_int() >= 0, "maxShards cannot be negative, but it is {}", a["maxShards"]);
+  return make(a, {"maxShardBytes", "bytesPerStringElement"}, count_under_size);
 }
 
 constexpr ApiDef kApi[] = {
@@ -62,10 +72,10 @@ constexpr ApiDef kApi[] = {
     {"fixedSizePartitioner(numShards: number, axis = 0): Partitioner",
      "Splits an axis into `numShards` parts, or fewer if it is shorter.",
      [](Args& a) { return make(a, {"numShards"}, fixed_count); }},
-    {"variableAxisSizePartitioner(maxShardBytes: number, axis = 0, bytesPerStringElement = 16, maxShards?: number): "
+    {"variableAxisSizePartitioner(maxShardBytes: number, axis = 0, bytesPerStringElement = 16, maxShards = 0): "
      "Partitioner",
-     "Splits an axis into the fewest parts that keep each under `maxShardBytes`.",
-     [](Args& a) { return make(a, {"maxShardBytes", "bytesPerStringElement", "maxShards"}, count_under_size); }},
+     "Splits an axis into the fewest parts that keep each under `maxShardBytes`, or `maxShards` if that is not 0.",
+     variable_axis_size},
     {"minMaxVariablePartitioner(maxPartitions = 1, axis = 0, minSliceSize = 262144, bytesPerStringElement = 16): "
      "Partitioner",
      "Splits an axis into at most `maxPartitions` parts of about `minSliceSize` bytes or more.",

@@ -18,7 +18,9 @@ class Template : public Object {
     require(name_.is_string(), "a template needs a name, but it was given {}", name_);
     if (!function_.is_callable()) function_.mismatch("a function");
     if (a.either("createScopeNow", "createScopeNow_").as_bool()) {
+      const size_t outer_length = current_variable_scope().full_name("").size();
       const VariableScopeBlock block(unique_name_, name_, {{"customGetter", getter_}, {"auxiliaryNameScope", false}});
+      block.scope().original_name_scope = block.scope().name.substr(outer_length);
       scope_ = block.scope();
     }
   }

@@ -42,8 +42,12 @@ Output Variable::value() const {
 
 Output Variable::read_value() const {
   if (!is_resource() || write_ != nullptr) return read();
-  const NameScope scope("Read");
-  return identity(read());
+  Output value;
+  {
+    const NameScope scope("Read");
+    value = read();
+  }
+  return identity(value);
 }
 
 Output Variable::read() const {

@@ -33,7 +33,10 @@ Reuse parse_reuse(const Value& value) {
   return !value.is_null() && value.as_bool() ? Reuse::kYes : Reuse::kNo;
 }
 
-Value reuse_value(Reuse reuse) { return reuse == Reuse::kAuto ? Value(kAutoReuse) : Value(reuse == Reuse::kYes); }
+Value reuse_value(Reuse reuse) {
+  if (reuse == Reuse::kUnset) return {};
+  return reuse == Reuse::kAuto ? Value(kAutoReuse) : Value(reuse == Reuse::kYes);
+}
 
 std::string VariableScope::describe() const { return format("<tf.VariableScope '{}'>", name); }
 

@@ -14,7 +14,8 @@
 
 namespace sessile {
 
-enum class Reuse : uint8_t { kNo, kYes, kAuto };
+// A scope that was constructed with null is kUnset, which acts as kAuto.
+enum class Reuse : uint8_t { kNo, kYes, kAuto, kUnset };
 
 // From null, a bool or tf.AUTO_REUSE, and back.
 Reuse parse_reuse(const Value& value);

@@ -14,7 +14,7 @@ Value construct(Args& a) {
   auto scope = std::make_shared<VariableScope>();
   scope->name = a.name();
   scope->original_name_scope = a["nameScope"].as_string();
-  scope->reuse = parse_reuse(a["reuse"]);
+  scope->reuse = a.has("reuse") ? parse_reuse(a["reuse"]) : Reuse::kUnset;
   scope->reuse_origin = host().traceback();
   for (const std::string_view keyword : kScopeSettings) scope->set(keyword, a[keyword]);
   return scope;

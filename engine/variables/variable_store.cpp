@@ -142,7 +142,7 @@ class Request {
     if (regularizer.is_null()) return;
     const InitScope outside;
     const Colocation beside(&variable.node());
-    const NameScope scope(name_ + (name_.ends_with('/') ? "Regularizer/" : "/Regularizer/"));
+    const NameScope scope(name_ + "/Regularizer/");
     const Value loss = regularizer.call({variable});
     if (!loss.is_null()) current_graph().add_to_collection(keys::kRegularizationLosses, convert(loss));
   }

@@ -71,12 +71,19 @@ Value write(Args& a, const Value& target, List operands) {
   return write_variable(op_type(a), target, std::move(operands), {{"use_locking", a["useLocking"]}}, a.name());
 }
 
+bool is_partitioned(Args& a) { return class_of(a["ref"]) == "PartitionedVariable"; }
+
+Value write_parts(Args& a) {
+  return a["ref"].call_method(a.declaration().names[0], {a["value"], a["useLocking"], a["name"]});
+}
+
 Value assign_function(Args& a) {
+  if (is_partitioned(a) && a["validateShape"].as_bool()) return write_parts(a);
   const Dict attrs{{"validate_shape", a["validateShape"]}, {"use_locking", a["useLocking"]}};
   return write_variable("Assign", a["ref"], {a["value"]}, attrs, a.name());
 }
 
-Value accumulate_function(Args& a) { return write(a, a["ref"], {a["value"]}); }
+Value accumulate_function(Args& a) { return is_partitioned(a) ? write_parts(a) : write(a, a["ref"], {a["value"]}); }
 Value scatter_function(Args& a) { return write(a, a["ref"], {a["indices"], a["updates"]}); }
 
 Value assign_method(Args& a) {

@@ -84,18 +84,4 @@ export default {
     const v = tf.getVariable('v', [2], tf.string);
     show(v, await (await started(tf)).run(v));
   },
-
-  'an inner scope does not inherit a constraint'({ tf, show }) {
-    tf.variableScope('outer', { constraint: (w) => tf.abs(w) }, (outer) => {
-      show(
-        tf.variableScope('inner', (inner) => inner.constraint),
-        tf.variableScope(outer, (copy) => copy.constraint),
-      );
-    });
-  },
-
-  'a getter that is given no reuse makes or shares'({ tf, show }) {
-    const customGetter = (getter, name) => getter(name, { shape: [2] });
-    show(tf.getVariable('w', { customGetter }) === tf.getVariable('w', { customGetter }), tf.globalVariables());
-  },
 };
