@@ -44,39 +44,6 @@ Gradients extreme_gradient(Backward& b) {
   return {share * kept, {}, at_indices(b, share) * taken};
 }
 
-// [count, coordinates], from a matrix of that shape, a vector of single coordinates, or one of them.
-Shape listed_coordinates(const Shape& indices) {
-  require(indices.rank() <= 2, "the indices must be a scalar, a vector or a matrix, but have shape {}", indices);
-  return indices.concat(Dims(2, 1)).slice(0, 2).with_rank(2);
-}
-
-Shapes sparse_to_dense_shape(OpContext& c) {
-  const Shape listed = listed_coordinates(c.shape(0));
-  const Shape shape = c.as_shape(1);
-  require(shape.is_full() || !is_running(c), "the shape {} has a negative size", shape.dims());
-  require(shape.is_compatible(Shape::of_rank(listed[1])), "{} coordinates do not fit the shape {}", listed[1], shape);
-  require(c.shape(2).rank() == 0 || c.shape(2).is_compatible({listed[0]}),
-          "{} indices need a scalar or as many values, but those have shape {}", listed[0], c.shape(2));
-  c.shape(3).with_rank(0, "the default value");
-  return {shape};
-}
-
-Arrays lower_sparse_to_dense(Lowering& x) {
-  const Array indices = reshape(x[0], listed_coordinates(x.shape(0)).dims());
-  const int64_t count = indices.dim(0);
-  if (x.attr("validate_indices").as_bool() && count > 1) {
-    const Array places = flat_indices(x, indices, x.output_dims());
-    x.forbid(slice_axis(places, 0, 1, count - 1) <= slice_axis(places, 0, 0, count - 1),
-             iota(x.flow(), {count - 1}, 0) + 1, "index number {} repeats or is out of order");
-  }
-  return {scatter_nd(x, Combine::kReplace, broadcast_to(x[3], x.output_dims()), indices, broadcast_to(x[2], {count}))};
-}
-
-Gradients sparse_to_dense_gradient(Backward& b) {
-  const Output values = op("GatherNd", {b.dy(), reshape(b.x(0), {-1, rank_of(b.dy())})});
-  return {{}, {}, unbroadcast(values, b.x(2)), reduce_sum(b.dy(), all_axes(b.dy())) - reduce_sum(values, 0)};
-}
-
 #define INDEX_POLICY "bad_indices_policy: ''|'DEFAULT'|'ERROR'|'IGNORE' = ''"
 #define TENSOR_SCATTER(kind, dtypes) \
   "TensorScatter" kind "(tensor: T, indices: Tindices, updates: T) -> T; T: " dtypes ", Tindices: index, " INDEX_POLICY
@@ -89,14 +56,6 @@ constexpr OpDef kOps[] = {
      .shape = scatter_nd_shape,
      .lower = lower_scatter_nd,
      .gradient = scatter_nd_gradient},
-    {.signature = "SparseToDense(sparse_indices: Tindices, output_shape: Tindices, sparse_values: T, default_value: T) "
-                  "-> T; validate_indices = true, T: any, Tindices: index",
-     .api = "sparseToDense(sparseIndices, outputShape: Sizes, sparseValues, defaultValue: TensorLike = 0, "
-            "validateIndices = true, name?)",
-     .doc = "A tensor with the given values at sorted coordinates, and a default elsewhere.",
-     .shape = sparse_to_dense_shape,
-     .lower = lower_sparse_to_dense,
-     .gradient = sparse_to_dense_gradient},
     {.signature = TENSOR_SCATTER("Update", "any"),
      .api = "tensorScatterNdUpdate|tensorScatterUpdate(tensor, indices, updates, name?)",
      .doc = "A copy with `updates` written at the given coordinates.",

@@ -8,6 +8,6 @@
 namespace sessile {
 
 // Adds a node of `type`, which takes from `model` each attribute that they both have, dtypes excepted.
-Output sibling(const Node& model, std::string_view type, Operands inputs, Attrs attrs = {}, std::string_view name = {});
+Output sibling(const Node& model, std::string_view type, Operands inputs, Attrs attrs = {});
 
 }  // namespace sessile

@@ -1,7 +1,7 @@
 // `x.at(i, '1:3', null, '...')`: Python's subscripts, turned into one StridedSlice.
 #include <charconv>
 
-#include "ops/array/sibling.h"
+#include "ops/build.h"
 
 namespace sessile {
 namespace {
@@ -119,34 +119,10 @@ Value at(Args& a) {
   return subscript.apply(x, scope.prefix());
 }
 
-Value assign_slice(Args& a) {
-  const Node& slice = *a.self().as_output().node;
-  Output variable = slice.type == "StridedSlice" ? slice.inputs[0] : Output();
-  if (variable && (variable.node->type == "Identity" || variable.node->type == "ReadVariableOp")) {
-    variable = variable.node->inputs[0];
-  }
-  if (!variable || variable_behind(variable) == nullptr) {
-    fail(ErrorKind::kType, "only a variable, or a slice taken straight from one, can be assigned, and not {}",
-         a.self());
-  }
-
-  const Colocation beside(variable.node);
-  const NameScope scope(a.name(), slice.name.substr(slice.name.rfind('/') + 1) + "/_assign");
-  const Output written =
-      sibling(slice, variable.is_reference() ? "StridedSliceAssign" : "ResourceStridedSliceAssign",
-              {variable, slice.inputs[1], slice.inputs[2], slice.inputs[3], convert(a["value"], value_dtype(variable))},
-              {}, scope.prefix());
-  if (variable.is_reference()) return written;
-  const ControlDependencies after_write({written.node});
-  return op("ReadVariableOp", {variable}, {{"dtype", value_dtype(variable)}});
-}
-
 constexpr ApiDef kApi[] = {
     {"type Subscript = TensorLike | null | (TensorLike | null)[]",
      "An index, a range as `'begin:end:step'` or `[begin, end, step]`, `null` for a new axis, or `'...'`."},
     {"TensorBase#at(...parts: Subscript[])", "Python's `x[i, 1:3, ::-1]`, written `x.at(i, '1:3', '::-1')`.", at},
-    {"Tensor#assign(value, name?)",
-     "Writes to a slice of a variable, as in `v.at(0).assign(row)`, and gives the whole.", assign_slice},
 };
 const ApiTable kPublished(kApi);
 

@@ -76,11 +76,12 @@ Arrays lower_sparse_cross_entropy(Lowering& x) {
 Gradients cross_entropy_gradient(Backward& b) {
   const bool is_second_order = static_cast<bool>(b.arrived[1]);
   const Output weights = op("ExpandDims", {b.dy(), -1});
+  const auto of_logits = [&](const char* type) { return op(type, {op("BroadcastTo", {b.x(), shape_of(b.y(1))})}); };
   Output logits = weights * b.y(1);
-  if (is_second_order) logits = logits + through_softmax(b.dy(1), op("Softmax", {b.x()}));
+  if (is_second_order) logits = logits + through_softmax(b.dy(1), of_logits("Softmax"));
   if (is_integer(b.x(1).dtype())) return {logits};
   if (!b.needs(1)) return {unbroadcast(logits, b.x())};
-  const Output labels = weights * -op("LogSoftmax", {b.x()});
+  const Output labels = weights * -of_logits("LogSoftmax");
   return {unbroadcast(logits, b.x()), unbroadcast(is_second_order ? labels - b.dy(1) : labels, b.x(1))};
 }
 
