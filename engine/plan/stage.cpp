@@ -51,6 +51,7 @@ void Stage::run(Scratch& scratch) {
 
 void Stage::abandon() {
   outputs_.clear();
+  spares_.clear();
   if (gpu_executable_) gpu_executable_->abandon();
 }
 
@@ -82,9 +83,11 @@ void Stage::run_on_cpu(Scratch& scratch) {
   }
   std::byte* const block = scratch.reserve(schedule.scratch_bytes);
   addresses_.resize(schedule.buffers.size());
+  spares_.resize(schedule.buffers.size());
   for (int i = 0; i < std::ssize(addresses_); ++i) {
     const ir::Buffer& buffer = schedule.buffers[i];
     if (buffer.kind == Kind::kOutput) {
+      if (outputs_[i] && !outputs_[i].is_unique()) std::swap(outputs_[i], spares_[i]);
       if (!outputs_[i] || !outputs_[i].is_unique()) outputs_[i] = Tensor::uninitialized(buffer.dtype, buffer.dims);
       outputs_[i].device_memory() = nullptr;
     }

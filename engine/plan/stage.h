@@ -73,6 +73,7 @@ struct Stage {
   std::vector<std::byte*> addresses_;
   std::vector<const Tensor*> operands_;
   Tensors outputs_;  // By buffer. A small one is kept, to serve again once nothing else holds it.
+  Tensors spares_;   // A loop reads the outputs of its last turn while it writes the next, so two sets take turns.
   Tensors published_;
 };
 

@@ -59,7 +59,8 @@ DType Run::feed_dtype(int index) const { return value_dtype(feeds_[index]); }
 void Run::check_shape(int index, const Dims& dims) const {
   const Output fed = feeds_[index];
   const auto agree = [](int64_t wanted, int64_t size) { return wanted == kUnknown || wanted == size; };
-  const Shape& shape = fed.dtype() == kResource ? value_shape(fed) : fed.shape();
+  const Shape of_variable = fed.dtype() == kResource ? value_shape(fed) : Shape();
+  const Shape& shape = fed.dtype() == kResource ? of_variable : fed.shape();
   if (!shape.has_rank() || std::ranges::equal(shape.dims(), dims, agree)) return;
   const bool lacks_batch = shape.slice(1).is_compatible(dims) && shape.rank() > 0;
   refuse("cannot feed a value of shape {} to '{}', which has shape {}{}", dims, fed.name(), shape,
