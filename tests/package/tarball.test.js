@@ -13,6 +13,7 @@ import { firstLog, installInto, launch, output, scratchFolder, serve, tool } fro
 
 const EXPECTED = '{"counts":[[20,1],[20,4]],"traced":true}';
 const STRICT_POLICY = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const folder = scratchFolder();
 const inFolder = (...names) => path.join(folder, ...names);
 const installed = inFolder('node_modules/sessile');
@@ -117,6 +118,12 @@ for (const name of ['chromium', 'firefox']) {
 
     test('a Vite bundle runs the example of the README', async () => {
       expect(await visit(await bundlers.vite('readme'))).not.toBe('');
+    });
+
+    test('a Vite bundle computes on threads where the page is isolated, and on one elsewhere', async () => {
+      const page = await bundlers.vite('threads');
+      expect(await visit(page, { ...STRICT_POLICY, ...ISOLATION })).toBe('2 threads: 16777216');
+      expect(await visit(page)).toBe('1 threads: 16777216');
     });
 
     test('a worker runs the plain files', async () => {
