@@ -215,12 +215,14 @@ constexpr ApiDef kApi[] = {
     {"metrics.auc(labels, predictions, weights?, numThresholds = 200, " SESSILE_METRIC_COLLECTIONS
      ", curve = 'ROC', name?, summationMethod = 'trapezoidal', thresholds?: number[]): [Tensor, Tensor]",
      "The area under the ROC or the precision-recall curve.", auc},
-    {"metrics.sensitivityAtSpecificity(labels, predictions, specificity: number, weights?, numThresholds = 200, " SESSILE_METRIC_END,
+    {"metrics.sensitivityAtSpecificity(labels, predictions, specificity: number, weights?, "
+     "numThresholds = 200, " SESSILE_METRIC_END,
      "The sensitivity at the threshold whose specificity is nearest.",
      [](Args& a) {
        return curve_metric(a, "sensitivity_at_specificity", even_thresholds(a), sensitivity_at_specificity);
      }},
-    {"metrics.specificityAtSensitivity(labels, predictions, sensitivity: number, weights?, numThresholds = 200, " SESSILE_METRIC_END,
+    {"metrics.specificityAtSensitivity(labels, predictions, sensitivity: number, weights?, "
+     "numThresholds = 200, " SESSILE_METRIC_END,
      "The specificity at the threshold whose sensitivity is nearest.",
      [](Args& a) {
        return curve_metric(a, "specificity_at_sensitivity", even_thresholds(a), specificity_at_sensitivity);

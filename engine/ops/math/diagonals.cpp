@@ -136,8 +136,8 @@ Shapes set_diag_shape(OpContext& c) {
   const std::optional<Band> band = band_of(c, 2, input);
   if (!band) return {input};
   const Shape expected = input.slice(0, -2).concat(band->packed_shape());
-  require(!is_running(c) || c.shape(1).is_compatible(expected), "the diagonal of {} must have the shape {}, but has {}", input, expected,
-          c.shape(1));
+  require(!is_running(c) || c.shape(1).is_compatible(expected), "the diagonal of {} must have the shape {}, but has {}",
+          input, expected, c.shape(1));
   return {input.merge(c.shape(1).slice(0, -band->packed_rank()).concat(input.slice(-2)))};
 }
 

@@ -113,31 +113,34 @@ Gradients transform_gradient(Backward& b) {
   return {resized(gradient, shape_of(b.x()))};
 }
 
-#define SESSILE_TRANSFORM .shape = transform_shape, .compute = compute_transform, .gradient = transform_gradient
-#define SESSILE_COMPLEX(type, name, what)                                            \
-  {.signature = type "(input: Tcomplex) -> Tcomplex; Tcomplex: complex = complex64", \
-   .api = name "|signal." name "|spectral." name "(input, name?)",                   \
-   .doc = "The " what ".",                                                           \
-   SESSILE_TRANSFORM}
-#define SESSILE_REAL(type, from, to)                               \
-  {.signature = type "(input: " from ", fft_length: int32) -> " to \
-                     "; Treal: floating = float32, "               \
-                     "Tcomplex: complex = complex64",              \
-   SESSILE_TRANSFORM}
+constexpr OpDef transform_op(const char* signature, const char* api = nullptr, const char* doc = "") {
+  return {.signature = signature,
+          .api = api,
+          .doc = doc,
+          .shape = transform_shape,
+          .compute = compute_transform,
+          .gradient = transform_gradient};
+}
+
+#define SESSILE_COMPLEX "(input: Tcomplex) -> Tcomplex; Tcomplex: complex = complex64"
+#define SESSILE_PRECISIONS "Treal: floating = float32, Tcomplex: complex = complex64"
+#define SESSILE_FROM_REAL "(input: Treal, fft_length: int32) -> Tcomplex; " SESSILE_PRECISIONS
+#define SESSILE_TO_REAL "(input: Tcomplex, fft_length: int32) -> Treal; " SESSILE_PRECISIONS
+#define SESSILE_COMPLEX_API(name) name "|signal." name "|spectral." name "(input, name?)"
 
 constexpr OpDef kOps[] = {
-    SESSILE_COMPLEX("FFT", "fft", "Fourier transform along the last axis"),
-    SESSILE_COMPLEX("FFT2D", "fft2d", "Fourier transform along the last two axes"),
-    SESSILE_COMPLEX("FFT3D", "fft3d", "Fourier transform along the last three axes"),
-    SESSILE_COMPLEX("IFFT", "ifft", "inverse of fft"),
-    SESSILE_COMPLEX("IFFT2D", "ifft2d", "inverse of fft2d"),
-    SESSILE_COMPLEX("IFFT3D", "ifft3d", "inverse of fft3d"),
-    SESSILE_REAL("RFFT", "Treal", "Tcomplex"),
-    SESSILE_REAL("RFFT2D", "Treal", "Tcomplex"),
-    SESSILE_REAL("RFFT3D", "Treal", "Tcomplex"),
-    SESSILE_REAL("IRFFT", "Tcomplex", "Treal"),
-    SESSILE_REAL("IRFFT2D", "Tcomplex", "Treal"),
-    SESSILE_REAL("IRFFT3D", "Tcomplex", "Treal"),
+    transform_op("FFT" SESSILE_COMPLEX, SESSILE_COMPLEX_API("fft"), "The Fourier transform along the last axis."),
+    transform_op("FFT2D" SESSILE_COMPLEX, SESSILE_COMPLEX_API("fft2d"), "As fft, along the last two axes."),
+    transform_op("FFT3D" SESSILE_COMPLEX, SESSILE_COMPLEX_API("fft3d"), "As fft, along the last three axes."),
+    transform_op("IFFT" SESSILE_COMPLEX, SESSILE_COMPLEX_API("ifft"), "The inverse of fft."),
+    transform_op("IFFT2D" SESSILE_COMPLEX, SESSILE_COMPLEX_API("ifft2d"), "The inverse of fft2d."),
+    transform_op("IFFT3D" SESSILE_COMPLEX, SESSILE_COMPLEX_API("ifft3d"), "The inverse of fft3d."),
+    transform_op("RFFT" SESSILE_FROM_REAL),
+    transform_op("RFFT2D" SESSILE_FROM_REAL),
+    transform_op("RFFT3D" SESSILE_FROM_REAL),
+    transform_op("IRFFT" SESSILE_TO_REAL),
+    transform_op("IRFFT2D" SESSILE_TO_REAL),
+    transform_op("IRFFT3D" SESSILE_TO_REAL),
 };
 const OpTable kRegistered(kOps);
 

@@ -110,8 +110,8 @@ constexpr ApiDef kApi[] = {
     {"matrixTranspose|linalg.matrixTranspose|linalg.transpose(a, name?, conjugate = false)", "Swaps the last two axes.",
      matrix_transpose},
     {"linalg.adjoint(matrix, name?)", "The conjugate transpose of each matrix.", adjoint},
-    {"norm|linalg.norm(tensor, ord: number | string = 'euclidean', axis?: number | number[], keepdims?: boolean, name?, "
-     "keepDims?: boolean)",
+    {"norm|linalg.norm(tensor, ord: number | string = 'euclidean', axis?: number | number[], "
+     "keepdims?: boolean, name?, keepDims?: boolean)",
      "The norm of everything, of the vectors along one axis, or of the matrices along two.", norm},
     {"linalg.normalize(tensor, ord: number | string = 'euclidean', axis?: number | number[], name?): [Tensor, Tensor]",
      "The tensor over its norm, and that norm.", normalize},

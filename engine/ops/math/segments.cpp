@@ -241,7 +241,8 @@ constexpr ApiDef kApi[] = {
      [](Args& a) { return sparse_sum(a, "SparseSegmentSqrtN", Divisor::kRootOfCount); }},
     {"bincount|math.bincount(arr, weights?, minlength?, maxlength?, dtype: DTypeLike = int32)",
      "How often each of 0, 1, 2... occurs, or the sum of its weights.", bincount},
-    {"confusionMatrix|math.confusionMatrix(labels, predictions, numClasses?, dtype: DTypeLike = int32, name?, weights?)",
+    {"confusionMatrix|math.confusionMatrix(labels, predictions, numClasses?, dtype: DTypeLike = int32, "
+     "name?, weights?)",
      "How often each label (the row) met each prediction (the column).", confusion_matrix},
 };
 const ApiTable kPublished(kApi);

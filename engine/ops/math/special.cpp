@@ -40,7 +40,22 @@ const ElementwiseTable kRegisteredRows(kRows);
 
 using Point = std::array<double, 3>;
 
-Tensors at_each_point(Compute& x, double (*function)(const Point&)) {
+using Function = double (*)(const Point&);
+
+double ndtri(const Point& p) { return eigen::ndtri(p[0]); }
+double erfinv(const Point& p) { return eigen::ndtri((p[0] + 1) / 2) / sqrt2; }
+double digamma(const Point& p) { return eigen::digamma(p[0]); }
+double polygamma(const Point& p) { return eigen::polygamma(p[0], p[1]); }
+double zeta(const Point& p) { return eigen::zeta(p[0], p[1]); }
+double igamma(const Point& p) { return eigen::igamma(p[0], p[1]); }
+double igammac(const Point& p) { return eigen::igammac(p[0], p[1]); }
+double igamma_der_a(const Point& p) { return eigen::igamma_der_a(p[0], p[1]); }
+double gamma_sample_der_alpha(const Point& p) { return eigen::gamma_sample_der_alpha(p[0], p[1]); }
+double betainc(const Point& p) { return eigen::betainc(p[0], p[1], p[2]); }
+double bessel_i0e(const Point& p) { return eigen::bessel_i0e(p[0]); }
+double bessel_i1e(const Point& p) { return eigen::bessel_i1e(p[0]); }
+
+Tensors evaluate(Compute& x, Function function) {
   const Tensor result = x.allocate();
   Tensors inputs;
   for (int i = 0; i < x.input_count(); ++i) inputs.push_back(broadcast_copy(x[i], result.dims()));
@@ -50,6 +65,11 @@ Tensors at_each_point(Compute& x, double (*function)(const Point&)) {
     result.set(n, function(point));
   }
   return {result};
+}
+
+template <Function kFunction>
+Tensors at_each_point(Compute& x) {
+  return evaluate(x, kFunction);
 }
 
 // The gradient of only the last input, given the slope along it.
@@ -81,63 +101,72 @@ Gradients bessel_i1e_gradient(Backward& b) {
   return along_last(b, select(is_zero, 0.5, op("BesselI0e", {x}) - b.y() * (op("Sign", {x}) + 1 / x)));
 }
 
-#define SESSILE_ON_HOST(formula) \
-  .shape = broadcast_shape,      \
-  .compute = [](Compute& x) { return at_each_point(x, [](const Point& p) { return formula; }); }
-
 constexpr OpDef kOps[] = {
     {.signature = "Ndtri(x: T) -> T; T: floating",
      .api = "math.ndtri(x, name?)",
      .doc = "The quantile of the standard normal distribution.",
-     SESSILE_ON_HOST(eigen::ndtri(p[0])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<ndtri>,
      .gradient = [](Backward& b) { return along_last(b, 2 * sqrt2 / erf_slope(b.y() / sqrt2)); }},
     {.signature = "Erfinv(x: T) -> T; T: floating",
      .api = "math.erfinv(x, name?)",
      .doc = "The inverse of erf.",
-     SESSILE_ON_HOST(eigen::ndtri((p[0] + 1) / 2) / sqrt2),
+     .shape = broadcast_shape,
+     .compute = at_each_point<erfinv>,
      .gradient = [](Backward& b) { return along_last(b, 1 / erf_slope(b.y())); }},
     {.signature = "Digamma(x: T) -> T; T: floating",
      .api = "digamma|math.digamma(x, name?)",
      .doc = "The derivative of lgamma.",
-     SESSILE_ON_HOST(eigen::digamma(p[0])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<digamma>,
      .gradient = [](Backward& b) { return along_last(b, op("Polygamma", {1, b.x()})); }},
     {.signature = "Polygamma(a: T, x: T) -> T; T: floating",
      .api = "polygamma|math.polygamma(a, x, name?)",
      .doc = "The a-th derivative of digamma.",
-     SESSILE_ON_HOST(eigen::polygamma(p[0], p[1])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<polygamma>,
      .gradient = [](Backward& b) { return along_last(b, op("Polygamma", {b.x(0) + 1, b.x(1)})); }},
     {.signature = "Zeta(x: T, q: T) -> T; T: floating",
      .api = "zeta|math.zeta(x, q, name?)",
      .doc = "The Hurwitz zeta function.",
-     SESSILE_ON_HOST(eigen::zeta(p[0], p[1])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<zeta>,
      .gradient = [](Backward& b) { return along_last(b, -b.x(0) * op("Zeta", {b.x(0) + 1, b.x(1)})); }},
     {.signature = "Igamma(a: T, x: T) -> T; T: floating",
      .api = "igamma|math.igamma(a, x, name?)",
      .doc = "The lower regularized incomplete gamma function.",
-     SESSILE_ON_HOST(eigen::igamma(p[0], p[1])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<igamma>,
      .gradient = incomplete_gamma_gradient},
     {.signature = "Igammac(a: T, x: T) -> T; T: floating",
      .api = "igammac|math.igammac(a, x, name?)",
      .doc = "1 - igamma(a, x).",
-     SESSILE_ON_HOST(eigen::igammac(p[0], p[1])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<igammac>,
      .gradient = incomplete_gamma_gradient},
-    {.signature = "IgammaGradA(a: T, x: T) -> T; T: floating", SESSILE_ON_HOST(eigen::igamma_der_a(p[0], p[1]))},
+    {.signature = "IgammaGradA(a: T, x: T) -> T; T: floating",
+     .shape = broadcast_shape,
+     .compute = at_each_point<igamma_der_a>},
     {.signature = "RandomGammaGrad(alpha: T, sample: T) -> T; T: floating",
-     SESSILE_ON_HOST(eigen::gamma_sample_der_alpha(p[0], p[1]))},
+     .shape = broadcast_shape,
+     .compute = at_each_point<gamma_sample_der_alpha>},
     {.signature = "Betainc(a: T, b: T, x: T) -> T; T: floating",
      .api = "betainc|math.betainc(a, b, x, name?)",
      .doc = "The regularized incomplete beta function.",
-     SESSILE_ON_HOST(eigen::betainc(p[0], p[1], p[2])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<betainc>,
      .gradient = incomplete_beta_gradient},
     {.signature = "BesselI0e(x: T) -> T; T: floating",
      .api = "math.besselI0e(x, name?)",
      .doc = "besselI0(x) / exp(|x|).",
-     SESSILE_ON_HOST(eigen::bessel_i0e(p[0])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<bessel_i0e>,
      .gradient = [](Backward& b) { return along_last(b, op("BesselI1e", {b.x()}) - op("Sign", {b.x()}) * b.y()); }},
     {.signature = "BesselI1e(x: T) -> T; T: floating",
      .api = "math.besselI1e(x, name?)",
      .doc = "besselI1(x) / exp(|x|).",
-     SESSILE_ON_HOST(eigen::bessel_i1e(p[0])),
+     .shape = broadcast_shape,
+     .compute = at_each_point<bessel_i1e>,
      .gradient = bessel_i1e_gradient},
 };
 const OpTable kRegistered(kOps);
