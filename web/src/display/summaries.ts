@@ -6,7 +6,7 @@ import { histogramOf } from './plots.ts';
 const MAX_HISTORY = 4000;
 const BINS = 30;
 
-type Summary = Parameters<typeof tf.summary.decode>[0];
+type Summary = tf.NDArray | Uint8Array;
 type SummaryValue = ReturnType<typeof tf.summary.decode>[number];
 
 function histogramPlot({ min, max, bucketLimit, bucket }: NonNullable<SummaryValue['histogram']>): Drawn {

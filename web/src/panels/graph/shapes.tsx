@@ -74,7 +74,7 @@ export function BoxShape({ box, frame, look, onChoose, onToggle, onPort }: BoxPr
       data-key={item.key}
       transform={`translate(${x} ${y})`}
       role="button"
-      aria-label={`${item.key.replace(/\/$/, '')}, ${isOpen ? 'scope' : detail}`}
+      aria-description={item.key}
       aria-expanded={isScope ? isOpen : undefined}
       aria-current={look.isSelected}
       tabindex={look.isTabStop ? 0 : -1}
@@ -84,7 +84,7 @@ export function BoxShape({ box, frame, look, onChoose, onToggle, onPort }: BoxPr
       <rect class="face" width={width} height={height} rx={kind === 'placeholder' ? BOX_HEIGHT / 2 : 8} />
       <text class="label" x={isOpen ? 12 : middle} y={isOpen ? 20 : 17}>
         {label}
-      </text>
+      </text>{' '}
       {!isOpen && (
         <text class="detail" x={middle} y={30}>
           {detail}

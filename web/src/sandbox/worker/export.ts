@@ -4,7 +4,7 @@ import type { ExportFormat, Files } from '../protocol.ts';
 const keyed = (tensors: tf.Tensor[]): Record<string, tf.Tensor> =>
   Object.fromEntries(tensors.map((tensor) => [tensor.op.name, tensor]));
 
-/** A SavedModel's signature: every placeholder in, and out every computed tensor that the program named last. */
+/** A SavedModel's signature: every placeholder in, and out every other tensor that the program has named. */
 function signatureOf(graph: tf.Graph, named: tf.Tensor[]): [Record<string, tf.Tensor>, Record<string, tf.Tensor>] {
   const inputs = graph.getOperations().flatMap((op) => (op.type === 'Placeholder' ? op.outputs : []));
   const outputs = named.filter((tensor) => tensor.graph === graph && !inputs.includes(tensor));

@@ -7,10 +7,7 @@ import type { Problem, Site, Snapshot } from '../snapshot.ts';
 import { GraphDescriber } from './describe.ts';
 import { parseFeed } from './feeds.ts';
 import type { Program, Traceback } from './program.ts';
-import { devicesOf, type RecordedRun, type RunLog } from './runs.ts';
-
-type Fetches = RecordedRun['fetches'];
-type Feeds = RecordedRun['feeds'];
+import { devicesOf, type Fetch, type RunLog } from './runs.ts';
 
 /** Answers the page's questions about the graph and the session of the program. */
 export class Inspector {
@@ -25,19 +22,22 @@ export class Inspector {
 
   /** The graph that was run last; else the default graph; else, if that is empty, one that the program named. */
   get graph(): tf.Graph {
-    const graph = this.log.session?.graph ?? tf.getDefaultGraph();
-    if (graph.version > 0) return graph;
-    const values = Array.from(this.program.bindings.values(), (binding) => binding.get());
-    return values.findLast((value) => value instanceof tf.Graph) ?? graph;
+    const graph = this.programSession?.graph ?? tf.getDefaultGraph();
+    return graph.version > 0 ? graph : (this.program.values.findLast((value) => value instanceof tf.Graph) ?? graph);
+  }
+
+  /** The session that was run last; else one that the program named, as when it only restores a model. */
+  private get programSession(): tf.Session | undefined {
+    return this.log.session ?? this.program.values.findLast((value) => value instanceof tf.Session);
   }
 
   /** The program's own session, so that a fetch by hand sees its variables. */
   get session(): tf.Session {
-    return this.log.session ?? (this.ownSession ??= new tf.Session({ graph: this.graph }));
+    return this.programSession ?? (this.ownSession ??= new tf.Session({ graph: this.graph }));
   }
 
   noteStatement(site: Site): void {
-    this.statements.push({ site, nodeCount: this.graph.version });
+    this.statements.push({ site, nodeCount: (this.log.session?.graph ?? tf.getDefaultGraph()).version });
   }
 
   snapshot(): Snapshot {
@@ -84,35 +84,31 @@ export class Inspector {
 
   async fetch(request: RunRequest): Promise<Output[]> {
     const fetches = this.fetchesOf(request);
-    const results = (await this.log.quietly(() =>
-      this.session.run(fetches as Fetches, this.feedsOf(request)),
-    )) as unknown[];
-    return results.map((result, i) => {
-      const fetch = fetches[i] as string | { name?: string };
-      const title = typeof fetch === 'string' ? fetch : (fetch.name ?? `item ${i}`);
-      return { ...outputOf(result ?? 'It ran. An operation has no value, so the result is null.'), title };
-    });
+    const results: unknown[] = await this.log.quietly(() => this.session.run(fetches, this.feedsOf(request)));
+    return fetches.map((fetch, i) => ({
+      ...outputOf(results[i] ?? 'It ran. An operation has no value, so the result is null.'),
+      title: typeof fetch === 'string' ? fetch : (fetch.name ?? `item ${i}`),
+    }));
   }
 
   explain(request: RunRequest | { run: number }): Kernel[] {
-    if (!('run' in request))
-      return this.session.explain(this.fetchesOf(request) as Fetches, this.feedsOf(request)).kernels;
+    if (!('run' in request)) return this.session.explain(this.fetchesOf(request), this.feedsOf(request)).kernels;
     const run = this.log.runsOn(this.graph)[request.run];
     return run?.session.explain(run.fetches, run.feeds).kernels ?? [];
   }
 
-  private fetchesOf({ fetches }: RunRequest): unknown[] {
-    if (!Array.isArray(fetches)) return this.graph.getCollection(fetches.collection);
+  private fetchesOf({ fetches }: RunRequest): Fetch[] {
+    if (!Array.isArray(fetches)) return this.graph.getCollection(fetches.collection) as Fetch[];
     // A resource variable's node gives a handle; its value comes from the variable.
-    const variables = this.graph.getCollection(tf.GraphKeys.GLOBAL_VARIABLES);
+    const variables = this.graph.getCollection(tf.GraphKeys.GLOBAL_VARIABLES) as Fetch[];
     return fetches.map((name) => variables.find((item) => item instanceof tf.Variable && item.name === name) ?? name);
   }
 
-  private feedsOf({ feeds }: RunRequest): Feeds {
+  private feedsOf({ feeds }: RunRequest): [tf.Tensor, tf.ArrayData][] {
     const lookUp = (name: string): unknown => this.program.bindings.get(name)?.get();
     return feeds.map(([name, text]) => {
       const tensor = this.graph.getTensorByName(name);
-      return [tensor, parseFeed(tensor, text, lookUp)];
-    }) as Feeds;
+      return [tensor, parseFeed(tensor, text, lookUp) as tf.ArrayData];
+    });
   }
 }

@@ -92,8 +92,7 @@ class Runner implements Requests {
   }
 
   exportGraph(format: ExportFormat): Promise<Files> {
-    const values = Array.from(this.program.bindings.values(), (binding) => binding.get());
-    const tensors = values.filter((value) => value instanceof tf.Tensor);
+    const tensors = this.program.values.filter((value) => value instanceof tf.Tensor);
     return this.log.quietly(() => exportGraph(format, this.inspector.session, tensors));
   }
 

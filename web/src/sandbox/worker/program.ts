@@ -36,6 +36,11 @@ export class Program {
     private readonly onStatement: (site: Site) => void,
   ) {}
 
+  /** What the top-level names hold. */
+  get values(): unknown[] {
+    return Array.from(this.bindings.values(), (binding) => binding.get());
+  }
+
   async run({ part, text, code }: Part): Promise<void> {
     const file = `program-${part}.js`;
     const url = this.publish(`${code}\n//# sourceURL=${file}`);

@@ -3,22 +3,20 @@ import { leavesOf } from './values.ts';
 
 const MAX_RUNS = 24;
 
-type RunArguments = Parameters<tf.Session['run']>;
+export type Fetch = string | tf.Tensor | tf.Operation | tf.Variable;
+type RunArguments = [fetches: unknown, feeds?: tf.Feeds];
+type RunMethod = (this: tf.Session, ...args: RunArguments) => Promise<unknown>;
 
 export interface RecordedRun {
   session: tf.Session;
-  fetches: RunArguments[0];
-  feeds: RunArguments[1];
+  fetches: Fetch[];
+  feeds?: tf.Feeds;
   names: string[];
   /** By node name; filled in only when nodes may run on the GPU. */
   devices?: [string, string][];
 }
 
-function namesOf(fetches: unknown): string[] {
-  return leavesOf(fetches).map((fetch) =>
-    typeof fetch === 'string' ? fetch : String((fetch as { name?: unknown } | null)?.name),
-  );
-}
+const nameOf = (fetch: Fetch | null): string => (typeof fetch === 'string' ? fetch : String(fetch?.name));
 
 /** Watches what a program runs, so that the page can show it and can run more in the same session. */
 export class RunLog {
@@ -28,11 +26,12 @@ export class RunLog {
   private isQuiet = false;
 
   constructor(beforeRun: () => void, pace: (result: Promise<unknown>) => Promise<unknown>) {
-    const { run, runSync } = tf.Session.prototype;
-    const watches = (session: tf.Session, [fetches, feeds]: RunArguments): boolean => {
+    const { run, runSync } = tf.Session.prototype as unknown as Record<'run' | 'runSync', RunMethod>;
+    const watches = (session: tf.Session, [structure, feeds]: RunArguments): boolean => {
       if (this.isQuiet) return false;
       this.session = session;
-      const names = namesOf(fetches);
+      const fetches = leavesOf(structure) as Fetch[];
+      const names = fetches.map(nameOf);
       const key = names.join();
       if (!this.runs.has(key) && this.runs.size < MAX_RUNS) this.runs.set(key, { session, fetches, feeds, names });
       beforeRun();
