@@ -68,3 +68,12 @@ test('a saver reads variables from the GPU', async () => {
   await new tf.train.Saver().save(session, 'model', { files });
   expect(tf.train.loadVariable('model', 'v', { files }).toArray()).toEqual([11, 12]);
 });
+
+test('freezing reads variables from the GPU', async () => {
+  const v = new tf.Variable([1, 2], { name: 'v' });
+  const session = await gpuSession();
+  void session.run(v.assignAdd([10, 10]).op);
+  const frozen = await tf.graphUtil.convertVariablesToConstants(session, session.graphDef, ['v']);
+  const [value] = tf.importGraphDef(frozen, { returnElements: ['v:0'] });
+  expect((await session.run(value)).toArray()).toEqual([11, 12]);
+});

@@ -34,6 +34,7 @@ function row(declaration) {
     isInternal,
     isHandwritten,
     isAsync: kind !== 'type' && result.startsWith('Promise<'),
+    takesSession: parameters[0]?.type === 'Session' && !parameters[0].isOptional,
     hasBody: Boolean(bodyOf(declaration)),
     verbatim: verbatim.length > 0 && verbatim,
   };

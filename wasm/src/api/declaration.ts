@@ -14,6 +14,8 @@ export interface Declaration {
   isInternal?: true;
   isHandwritten?: true;
   isAsync?: true;
+  /** Its first parameter is a session, which it cannot do without. */
+  takesSession?: true;
   hasBody?: true;
   verbatim?: VerbatimParameter[];
 }

@@ -12,11 +12,11 @@ import type { Declaration, VerbatimParameter } from './declaration.js';
 export type Invoker = (entry: Fn, self: unknown, args: unknown[]) => unknown;
 
 export function invokerOf(declaration: Declaration, index: number): Invoker {
-  const { verbatim, hasBody, isAsync } = declaration;
+  const { verbatim, hasBody, isAsync, takesSession } = declaration;
   const direct: Invoker = (entry, self, args) => call(entry, index, self, verbatim ? mark(args, verbatim) : args);
   const invoker = hasBody ? withBody(direct, declaration) : direct;
-  // What reads or writes a session's variables as files takes its turn among that session's runs.
-  if (isAsync && verbatim?.some(({ name }) => name === 'files')) {
+  // What reads or writes a session's variables outside a run takes its turn among that session's runs.
+  if (isAsync && takesSession) {
     return async (entry, self, args) => {
       const session = args.flatMap((arg) => (isPlainObject(arg) ? Object.values(arg) : [arg])).find(isSession);
       return session ? withVariablesAtHand(session, () => invoker(entry, self, args)) : invoker(entry, self, args);
