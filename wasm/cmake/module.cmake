@@ -13,7 +13,8 @@ target_link_options(sessile PRIVATE
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sALLOW_TABLE_GROWTH -sSTACK_SIZE=1MB)
 
 if(CMAKE_BUILD_TYPE STREQUAL Release)
-  target_link_options(sessile PRIVATE -O3 -sEMBIND_AOT)
+  # The linker must not let a string share the tail of another: see wasm/scripts/strip.mjs.
+  target_link_options(sessile PRIVATE -Oz -sEMBIND_AOT LINKER:-O0)
 else()
   target_link_options(sessile PRIVATE -O0 --profiling-funcs)
 endif()

@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { generate } from './generate/index.mjs';
 import { writeNotices } from './notices.mjs';
 import { root, run, writeFile, writeIfChanged } from './shell.mjs';
+import { blankDocs } from './strip.mjs';
 
 /** The package's JavaScript files, and their sources in wasm/src. Each but the first imports the first. */
 const ENTRIES = { sessile: 'index', data: 'data/index' };
@@ -15,9 +16,15 @@ const ENTRIES = { sessile: 'index', data: 'data/index' };
  */
 export async function bundle(folder, isRelease) {
   if (isRelease) fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
-  writeIfChanged('dist/sessile.wasm', fs.readFileSync(path.join(folder, 'sessile.wasm')));
   writeIfChanged('wasm/generated/glue.js', fs.readFileSync(path.join(folder, 'sessile.mjs')));
-  await generate(folder);
+  const declarations = await generate(folder);
+  const module = fs.readFileSync(path.join(folder, 'sessile.wasm'));
+  if (isRelease)
+    blankDocs(
+      module,
+      declarations.map(({ doc }) => doc),
+    );
+  writeIfChanged('dist/sessile.wasm', module);
 
   const { metafile } = await build({
     absWorkingDir: root,

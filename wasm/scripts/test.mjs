@@ -47,7 +47,13 @@ const counts = [
   ),
   runSuite(
     path.join(root, 'node_modules/.bin/vitest'),
-    (report) => ['run', '--project=!tensorflow', '--reporter=default', '--reporter=json', `--outputFile.json=${report}`],
+    (report) => [
+      'run',
+      '--project=!tensorflow',
+      '--reporter=default',
+      '--reporter=json',
+      `--outputFile.json=${report}`,
+    ],
     /** @param {{ numPassedTests: number, numFailedTests: number, numPendingTests: number }} report */
     (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests, skipped: report.numPendingTests }),
   ),

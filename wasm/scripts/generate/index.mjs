@@ -5,17 +5,27 @@ import { apiJson, referencePage } from './reference.mjs';
 import { exportsModule, tableModule } from './runtime.mjs';
 import { typesModule } from './types.mjs';
 
+/** @import { Declaration } from './declarations.mjs' */
+
 const LIST = 'wasm/generated/declarations.txt';
 
-/** @param {string} folder A build folder. */
+/**
+ * @param {string} folder A build folder.
+ * @returns {Promise<Declaration[]>}
+ */
 export async function generate(folder) {
   const text = await listDeclarations(folder);
   writeIfChanged(LIST, text);
-  if (!isStale('dist/api.json', [LIST, ...filesIn('wasm/src', /\.ts$/), ...filesIn('wasm/scripts', /\.mjs$/)])) return;
+  const declarations = parseDeclarations(text);
+  const inputs = [LIST, ...filesIn('wasm/src', /\.ts$/), ...filesIn('wasm/scripts', /\.mjs$/)];
+  if (isStale('dist/api.json', inputs)) await write(declarations);
+  return declarations;
+}
 
+/** @param {Declaration[]} declarations */
+async function write(declarations) {
   // TypeScript's parser takes a while to load.
   const { handwrittenDeclarations, handwrittenTypes } = await import('./handwritten.mjs');
-  const declarations = parseDeclarations(text);
   writeFile('wasm/generated/declarations.js', tableModule(declarations));
   writeFile(
     'wasm/generated/declarations.d.ts',
