@@ -124,10 +124,14 @@ var sums = array<vec4<Number>, 4>();
 for (var first_k = 0; first_k < k_size(); first_k += 16) {
   for (var slot = thread; slot < 128; slot += 64) {
     let k = first_k + slot / 8;
-    let m = first_m + slot % 8 * 4;
-    let n = first_n + slot % 8 * 4;
-    left_tile[slot] = vec4(left(batch, m, k), left(batch, m + 1, k), left(batch, m + 2, k), left(batch, m + 3, k));
-    right_tile[slot] = vec4(right(batch, k, n), right(batch, k, n + 1), right(batch, k, n + 2), right(batch, k, n + 3));
+    var a = vec4<Number>();
+    var b = vec4<Number>();
+    for (var lane = 0; lane < 4; lane++) {
+      a[lane] = left(batch, first_m + slot % 8 * 4 + lane, k);
+      b[lane] = right(batch, k, first_n + slot % 8 * 4 + lane);
+    }
+    left_tile[slot] = a;
+    right_tile[slot] = b;
   }
   workgroupBarrier();
   for (var k = 0; k < 16; k++) {

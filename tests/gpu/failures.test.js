@@ -10,6 +10,16 @@ function counter() {
   return [v, v.assignAdd([1, 1]).op];
 }
 
+function failNextAllocation() {
+  const { createBuffer, popErrorScope } = GPUDevice.prototype;
+  vi.spyOn(GPUDevice.prototype, 'createBuffer').mockImplementationOnce(function (descriptor) {
+    vi.spyOn(GPUDevice.prototype, 'popErrorScope').mockImplementationOnce(() =>
+      popErrorScope.call(this).then(() => new GPUOutOfMemoryError('full')),
+    );
+    return createBuffer.call(this, descriptor);
+  });
+}
+
 test('after a lost device, runs name what was lost, and a new session works', async () => {
   const [v, bump] = counter();
   const encode = vi.spyOn(GPUDevice.prototype, 'createCommandEncoder');
@@ -31,7 +41,7 @@ test('running out of memory changes no variable', async () => {
   await session.run(bump);
   const large = tf.fill([1_234_567], tf.reduceSum(v));
   await session.run(bump);
-  vi.spyOn(GPUDevice.prototype, 'popErrorScope').mockResolvedValueOnce(new GPUOutOfMemoryError('full'));
+  failNextAllocation();
   await expect(session.run([bump, large])).rejects.toThrow(tf.errors.ResourceExhaustedError);
   expect((await session.run([v, bump]))[0].toArray()).toEqual([3, 4]);
 });
