@@ -78,11 +78,11 @@ Array reserve_blocks(Lowering& x, int64_t blocks) {
   const Array state = x.state(initial_stream);
   const Tensor step(kInt32, {kStateWords});
   std::memcpy(step.data<int32_t>() + kCounter, &blocks, sizeof(blocks));
-  // The sum is taken in 32-bit words, which every back end has.
-  const Array sum = state + ir::constant(x.flow(), step);
-  const auto low_word = [](Array words) { return cast(slice_axis(words, 0, kCounter, 1), kUint32); };
-  const Array carries = (low_word(sum) < low_word(state)) & equal(iota(x.flow(), {kStateWords}, 0), kCounter + 1);
-  x.set_state(sum + cast(carries, kInt32));
+  // The sum is taken in 32-bit words, which every back end has, so the low word carries when it has no room left.
+  const Array room = ir::constant(x.flow(), Tensor::scalar(kUint32, ~static_cast<uint32_t>(blocks)));
+  const Array carries = cast(slice_axis(state, 0, kCounter, 1), kUint32) > room;
+  const Array is_next_word = equal(iota(x.flow(), {kStateWords}, 0), kCounter + 1);
+  x.set_state(state + ir::constant(x.flow(), step) + cast(carries & is_next_word, kInt32));
   return state;
 }
 

@@ -53,6 +53,13 @@ export default {
     tf.randomUniform([5], -2147483648, 2147483647, tf.int32, 13),
     tf.randomUniform([3], -(2n ** 62n), 2n ** 62n + 5n, tf.int64, 14),
   ]),
+  // Each run takes 2 ** 28 blocks of the stream.
+  async 'the counter carries past 32 bits'({ tf, show }) {
+    const numbers = tf.randomUniform([2 ** 20], { seed: 18 }).at(':2');
+    const session = new tf.Session();
+    for (let i = 0; i < 15; i++) await session.run(numbers);
+    show(await session.run(numbers), await session.run(numbers), await session.run(numbers));
+  },
   'large and negative seeds': drawn([], (tf) => [-1, 2 ** 40].map((seed) => tf.randomUniform([2], { seed }))),
   'bounds that are tensors': drawn([f32([3]), f32([2, 1], 3, 4)], (tf, low, high) => [
     tf.randomUniform([2, 3], low, high, { seed: 15 }),
