@@ -9,6 +9,9 @@ import { identifier, overloadsOf } from './signatures.mjs';
 /** @type {Record<string, string[]>} */
 const EXTRA_MEMBERS = { TensorShape: ['readonly [axis: number]: number | null;', 'get length(): number;'] };
 
+// Methods that subclasses write. The engine calls them by position, and an override would have to match every overload.
+const OVERRIDABLE = /^(call|build|_\w+)$/;
+
 /**
  * @param {Declaration[]} declarations
  * @param {string[]} handwrittenTypes The names that wasm/src/types.ts exports.
@@ -131,10 +134,11 @@ function declareMember(member, siblings) {
       ...(isWritable ? names.map((name) => `set ${name}(value: ${result});`) : []),
     ];
   }
+  const overloads = overloadsOf(member).slice(0, OVERRIDABLE.test(names[0] ?? '') ? 1 : undefined);
   return [
     ...documented(
       member,
-      names.flatMap((name) => overloadsOf(member).map((overload) => `${name}${overload}: ${result};`)),
+      names.flatMap((name) => overloads.map((overload) => `${name}${overload}: ${result};`)),
     ),
     ...(names.includes('close') ? ['[Symbol.dispose](): void;'] : []),
     ...(names.includes('iterator') ? [`[Symbol.iterator](): IterableIterator<(${result})[number]>;`] : []),
