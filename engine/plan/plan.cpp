@@ -13,6 +13,9 @@ using namespace plan;
 // For each starting step. More shapes than this in turn are planned again, while their kernels' code stays cached.
 constexpr size_t kStagesKept = 24;
 
+// Enough for the loops of most models to end by themselves, which their TensorArrays and gradients count on.
+constexpr int kTurnsRehearsed = 1000;
+
 class StepEvaluation : public Evaluation {
  public:
   StepEvaluation(const Step& step, const Tensors& inputs, PersistentCells& persistent,
@@ -175,7 +178,7 @@ void Plan::start_loop(Step& step) {
 void Plan::end_turn() {
   const Position outer = positions_[positions_.size() - 2];
   const Loop& loop = *(*outer.block)[outer.step].loop;
-  if (loop.carried.empty() || !hold(loop.continues) || observer_ != nullptr) {
+  if (loop.carried.empty() || !hold(loop.continues) || (observer_ != nullptr && ++turns_rehearsed_ > kTurnsRehearsed)) {
     positions_.pop_back();
     return leave_step();
   }

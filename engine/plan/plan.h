@@ -23,7 +23,7 @@ struct Workspace {
 
 class Plan {
  public:
-  // Sees each stage before it runs, and each node that runs alone.
+  // Sees each stage and each node that runs alone, every time before it runs.
   struct Observer {
     std::function<void(const plan::Stage&)> stage;
     std::function<void(const Node&)> node;
@@ -39,7 +39,7 @@ class Plan {
   // Clears up after a run that has thrown, or that will not be resumed.
   void abandon();
 
-  // As a run, but on the CPU alone; each loop makes a single turn, and the last stage is only planned.
+  // As a run, but on the CPU alone; loops are cut short in the end, and the last stage is only planned.
   void rehearse(const Tensors& feeds, const Observer& observer);
 
  private:
@@ -73,6 +73,7 @@ class Plan {
   bool can_wait_ = false;
   gpu::Ticket ticket_;
   const Observer* observer_ = nullptr;
+  int turns_rehearsed_ = 0;
 };
 
 }  // namespace sessile

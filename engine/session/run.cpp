@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_set>
 
 #include "ops/build.h"
 #include "ops/registry.h"
@@ -167,7 +168,9 @@ Value Run::explain() {
 
   List kernels;
   int64_t bytes = 0;
+  std::unordered_set<const void*> seen;
   const auto see_stage = [&](const plan::Stage& stage) {
+    if (!seen.insert(&stage).second) return;
     int64_t stage_bytes = stage.schedule.scratch_bytes;
     for (const ir::Buffer& buffer : stage.schedule.buffers)
       stage_bytes += buffer.kind == ir::Buffer::Kind::kOutput ? buffer.bytes : 0;
@@ -179,7 +182,9 @@ Value Run::explain() {
       kernels.push_back(describe_kernel(stage.is_on_gpu ? plan::kGpuName : plan::kCpuName, std::move(ops)));
     }
   };
-  const auto see_node = [&](const Node& node) { kernels.push_back(describe_kernel(plan::kCpuName, {node.name})); };
+  const auto see_node = [&](const Node& node) {
+    if (seen.insert(&node).second) kernels.push_back(describe_kernel(plan::kCpuName, {node.name}));
+  };
   rehearsal.rehearse(values, {see_stage, see_node});
   return Dict{{"kernels", kernels}, {"bytes", bytes}};
 }

@@ -171,3 +171,16 @@ test('the Hessian of a function with a branch', () => {
       .flat(),
   ).toEqual([2, 0, 0, 2]);
 });
+
+test('softmax cross-entropy has a gradient when its labels broadcast', () => {
+  const logits = tf.placeholder(tf.float32, [2, 2]);
+  const labels = tf.placeholder(tf.float32, [2]);
+  const gradients = tf.gradients(tf.nn.softmaxCrossEntropyWithLogitsV2(labels, logits), [logits, labels]);
+  const feeds = [
+    [logits, new Float32Array(4)],
+    [labels, [1, 0]],
+  ];
+  const [byLogits, byLabels] = new tf.Session().runSync(gradients, feeds);
+  expect([...byLogits.data]).toEqual([-0.5, 0.5, -0.5, 0.5]);
+  expect(byLabels.shape).toEqual([2]);
+});

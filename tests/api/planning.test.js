@@ -51,6 +51,16 @@ describe('fusion', () => {
     expect(kernelsOf(tf.reshape(x, [tf.shape(x).at(0).mul(2), -1]))).toEqual([]);
   });
 
+  test('the body of a loop and of its gradient are each planned once', () => {
+    const x = tf.placeholder(tf.float32, [50, 100]);
+    const y = tf.scan((state, row) => tf.tanh(state.add(row), { name: 'squash' }), x, tf.zeros([100]));
+    const ops = kernelsOf(tf.gradients(y, x)).flat();
+    expect(ops.filter((name) => /squash$|TanhGrad$/.test(name))).toEqual([
+      'scan/while/squash',
+      expect.stringMatching(/^gradients.*squash/),
+    ]);
+  });
+
   test('explain changes no variable, and needs none to be initialized', () => {
     const v = new tf.Variable(1);
     const loop = tf.whileLoop(
