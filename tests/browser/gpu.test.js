@@ -1,5 +1,6 @@
 // The adapter here is a software one: it shows that the GPU is used, and nothing about speed.
 import { expect, test } from 'vitest';
+import { readLessons } from '../../web/plugins/lessons.ts';
 import { box, button, eventually, printed, reach, settle, usePlayground } from './playground.js';
 
 const site = usePlayground(['--enable-unsafe-webgpu']);
@@ -20,10 +21,8 @@ console.log(JSON.stringify(await new tf.Session().run([single, double], [[x, [3,
 });
 
 test('the complex64 lesson steps in one kernel on the GPU', async () => {
-  const page = await site.newPage();
-  await page.goto(`${site.server.url}lessons/mandelbrot-gpu.html`);
-  const example = page.locator('sessile-playground').last();
-  await example.scrollIntoViewIfNeeded();
-  await reach(example, 'done');
-  expect(await printed(example)).toEqual(['A step runs on /device:GPU:0']);
+  const { program } = readLessons().find(({ name }) => name === 'mandelbrot-gpu');
+  // A smaller grid, since a software adapter is slow.
+  const page = await site.open(program.replace('[520, 600]', '[26, 30]'));
+  expect((await printed(page)).at(-1)).toBe('A step runs on /device:GPU:0');
 });

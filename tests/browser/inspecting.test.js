@@ -78,6 +78,20 @@ test('the graph works from the keyboard', async () => {
   expect(await programText(page)).toContain('square');
 });
 
+test("the graph on show is the program's, whatever else has run or been closed", async () => {
+  const page = await site.open(`import { randn } from 'sessile/data';
+const kept = tf.constant(1, { name: 'kept' });
+const other = new tf.Graph();
+const session = new tf.Session({ graph: other });
+const gone = other.asDefault(() => tf.constant(2));
+await session.run(gone);
+session.close();
+other.close();
+randn(2);`);
+  await settle(page);
+  expect(await keysOf(page, 'constant')).toEqual(['kept']);
+});
+
 test('a graph of 3,000 nodes opens folded, and search opens the way to a node', async () => {
   const page = await site.open(`let x = tf.placeholder(tf.float32, [null, 8]);
 for (let layer = 0; layer < 300; layer++) {

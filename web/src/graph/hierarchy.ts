@@ -39,8 +39,10 @@ function adopt(parent: Item, children: Item[]): Item {
 function splitIntoRuns(scope: Item): void {
   while (scope.children.length > MAX_CHILDREN) {
     const runs: Item[] = [];
-    for (let start = 0; start < scope.children.length; start += RUN_LENGTH) {
-      const members = scope.children.slice(start, start + RUN_LENGTH);
+    const count = Math.ceil(scope.children.length / RUN_LENGTH);
+    const startOf = (run: number): number => Math.round((run * scope.children.length) / count);
+    for (let run = 0; run < count; run++) {
+      const members = scope.children.slice(startOf(run), startOf(run + 1));
       const [first, last] = [members[0]?.label.split(' … ')[0], members.at(-1)?.label.split(' … ').at(-1)];
       const size = members.reduce((sum, member) => sum + member.size, 0);
       runs.push(adopt({ key: `${members[0]?.key} …`, label: `${first} … ${last}`, children: [], size }, members));

@@ -155,8 +155,10 @@ export class Cell {
   }
 
   private showProblems(problems: Problem[]): void {
-    // A finding about an earlier example is shown by that example.
-    const own = problems.filter(({ severity, site }) => severity === 'error' || !site || site.part === this.part);
+    // A finding that an earlier example shows is not repeated.
+    const earlier = this.notebook.cells.slice(0, this.notebook.cells.indexOf(this));
+    const known = new Set(earlier.flatMap((cell) => cell.problems.value.map(({ message }) => message)));
+    const own = problems.filter(({ severity, message }) => severity === 'error' || !known.has(message));
     this.problems.value = own;
     this.document.showDiagnostics(
       own.flatMap((problem) => {

@@ -13,8 +13,8 @@ import {
 } from '../../edits/nodes.ts';
 import { addControlEdge } from '../../edits/wiring.ts';
 import type { Cell } from '../../model/cell.ts';
-import { fetchNamesOf, likelyFetches } from '../../model/fetching.ts';
-import { isPlaceholder, isVariable, type GraphNode } from '../../sandbox/snapshot.ts';
+import { fetchNamesOf, likelyFetches, placeholdersFor } from '../../model/fetching.ts';
+import { isVariable, type GraphNode } from '../../sandbox/snapshot.ts';
 import { AskButton, Button, Field } from '../../ui/controls.tsx';
 import { LineLink } from '../editor.tsx';
 import { FetchForm } from './fetch.tsx';
@@ -158,7 +158,9 @@ function SelectionActions({ cell, ids }: { cell: Cell; ids: number[] }): VNode {
 
 function Overview({ cell }: { cell: Cell }): VNode {
   const { nodes } = cell.snapshot.value;
-  const lists = Object.entries({ 'likely feeds': nodes.filter(isPlaceholder), 'likely fetches': likelyFetches(nodes) });
+  const fetches = likelyFetches(nodes);
+  const roots = fetches.map((node) => nodes.indexOf(node));
+  const lists = Object.entries({ 'likely feeds': placeholdersFor(nodes, roots), 'likely fetches': fetches });
   return (
     <div class="card">
       <p class="hint">

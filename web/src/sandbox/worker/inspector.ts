@@ -8,6 +8,7 @@ import { GraphDescriber } from './describe.ts';
 import { parseFeed } from './feeds.ts';
 import type { Program, Traceback } from './program.ts';
 import { devicesOf, type Fetch, type RunLog } from './runs.ts';
+import { openGraphOf } from './values.ts';
 
 /** Answers the page's questions about the graph and the session of the program. */
 export class Inspector {
@@ -22,8 +23,8 @@ export class Inspector {
 
   /** The graph that was run last; else the default graph; else, if that is empty, one that the program named. */
   get graph(): tf.Graph {
-    const graph = this.programSession?.graph ?? tf.getDefaultGraph();
-    return graph.version > 0 ? graph : (this.program.values.findLast((value) => value instanceof tf.Graph) ?? graph);
+    const graph = openGraphOf(this.programSession) ?? tf.getDefaultGraph();
+    return graph.version > 0 ? graph : (this.program.values.map(openGraphOf).findLast(Boolean) ?? graph);
   }
 
   /** The session that was run last; else one that the program named, as when it only restores a model. */
@@ -37,7 +38,7 @@ export class Inspector {
   }
 
   noteStatement(site: Site): void {
-    this.statements.push({ site, nodeCount: (this.log.session?.graph ?? tf.getDefaultGraph()).version });
+    this.statements.push({ site, nodeCount: (openGraphOf(this.log.session) ?? tf.getDefaultGraph()).version });
   }
 
   snapshot(): Snapshot {

@@ -44,6 +44,7 @@ class Runner implements Requests {
       (site) => this.inspector.noteStatement(site),
     );
     this.log = new RunLog(
+      this.program,
       () => this.showGraphIfChanged(),
       (result) => this.scheduler.track(result),
     );

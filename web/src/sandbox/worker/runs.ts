@@ -1,5 +1,6 @@
 import * as tf from 'sessile';
-import { leavesOf } from './values.ts';
+import type { Program } from './program.ts';
+import { leavesOf, openGraphOf } from './values.ts';
 
 const MAX_RUNS = 24;
 
@@ -25,10 +26,16 @@ export class RunLog {
   session?: tf.Session;
   private isQuiet = false;
 
-  constructor(beforeRun: () => void, pace: (result: Promise<unknown>) => Promise<unknown>) {
+  private readonly ownership = new WeakMap<tf.Session, boolean>();
+
+  constructor(
+    private readonly program: Program,
+    beforeRun: () => void,
+    pace: (result: Promise<unknown>) => Promise<unknown>,
+  ) {
     const { run, runSync } = tf.Session.prototype as unknown as Record<'run' | 'runSync', RunMethod>;
     const watches = (session: tf.Session, [structure, feeds]: RunArguments): boolean => {
-      if (this.isQuiet) return false;
+      if (this.isQuiet || !this.isProgramsOwn(session)) return false;
       this.session = session;
       const fetches = leavesOf(structure) as Fetch[];
       const names = fetches.map(nameOf);
@@ -59,7 +66,18 @@ export class RunLog {
   }
 
   runsOn(graph: tf.Graph): RecordedRun[] {
-    return [...this.runs.values()].filter(({ session }) => session.graph === graph);
+    return [...this.runs.values()].filter(({ session }) => openGraphOf(session) === graph);
+  }
+
+  /** `sessile/data` computes in graphs of its own, where no node comes from a line of the program. */
+  private isProgramsOwn(session: tf.Session): boolean {
+    let isOwn = this.ownership.get(session);
+    if (isOwn === undefined) {
+      const ops = openGraphOf(session)?.getOperations() ?? [];
+      isOwn = ops.length === 0 || ops.some(({ traceback }) => !traceback || this.program.siteOf(traceback));
+      this.ownership.set(session, isOwn);
+    }
+    return isOwn;
   }
 }
 

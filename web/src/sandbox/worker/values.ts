@@ -29,6 +29,16 @@ export function operationsOf(value: unknown): tf.Operation[] {
   });
 }
 
+/** The graph that a value is, or that it is a session of, unless the program has closed it. */
+export function openGraphOf(value: unknown): tf.Graph | undefined {
+  try {
+    const graph = value instanceof tf.Session ? value.graph : value;
+    return graph instanceof tf.Graph && graph.version >= 0 ? graph : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export function shapeOf({ shape }: { shape: tf.TensorShape }): (number | null)[] | null {
   return shape.ndims === null ? null : shape.asList();
 }
