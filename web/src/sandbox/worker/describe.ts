@@ -5,7 +5,7 @@ import { inspect, shorten } from '../../display/format.ts';
 import { SCOPE_SETTINGS } from '../snapshot.ts';
 import type { Collection, GraphNode, Referent, ScopeEntry, Snapshot, Variable } from '../snapshot.ts';
 import type { Program } from './program.ts';
-import { operationsOf, partsOf, shapeOf } from './values.ts';
+import { openGraphOf, operationsOf, partsOf, shapeOf } from './values.ts';
 
 /** Reading a constant's attributes copies its value, so larger ones are left for the reader to fetch. */
 const MAX_CONSTANT_SIZE = 64;
@@ -71,7 +71,7 @@ export class GraphDescriber {
 
   private referent(value: unknown): Referent | undefined {
     const isSingle = value instanceof tf.Operation || value instanceof tf.Tensor || value instanceof tf.Variable;
-    const [node] = isSingle ? this.idsOf(operationsOf(value)) : [];
+    const [node] = isSingle && openGraphOf(value) === this.graph ? this.idsOf(operationsOf(value)) : [];
     if (node === undefined) return undefined;
     if (value instanceof tf.Tensor) return { kind: 'tensor', node, index: value.valueIndex };
     return { kind: value instanceof tf.Variable ? 'variable' : 'operation', node, index: 0 };

@@ -93,7 +93,7 @@ class Runner implements Requests {
   }
 
   exportGraph(format: ExportFormat): Promise<Files> {
-    const tensors = this.program.values.filter((value) => value instanceof tf.Tensor);
+    const tensors = this.program.values.filter((value) => value instanceof tf.Tensor).filter(openGraphOf);
     return this.log.quietly(() => exportGraph(format, this.inspector.session, tensors));
   }
 

@@ -73,7 +73,12 @@ export class Program {
 
   /** Replaces `program-0.js:12:3` in one of the engine's messages with `line 12`. */
   withPlainLines(message: string): string {
-    return message.replace(/(?:blob:[^\s:]+|program-\d+\.js):(\d+)(?::\d+)?/g, 'line $1');
+    return message.replace(
+      /(\nCalled at )?(blob:[^\s:]+|program-\d+\.js):(\d+)(?::\d+)?/g,
+      (_, opening: string | undefined, file: string, line: string) =>
+        // A run is called by the worker, whose lines mean nothing to the reader.
+        opening && !this.parts.some(({ files }) => files.includes(file)) ? '' : `${opening ?? ''}line ${line}`,
+    );
   }
 
   /** A part sees the top-level names of the earlier ones as globals. */

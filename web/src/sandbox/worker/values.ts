@@ -29,11 +29,13 @@ export function operationsOf(value: unknown): tf.Operation[] {
   });
 }
 
-/** The graph that a value is, or that it is a session of, unless the program has closed it. */
+/** The graph that a value is, or belongs to, unless the program has closed it. */
 export function openGraphOf(value: unknown): tf.Graph | undefined {
   try {
-    const graph = value instanceof tf.Session ? value.graph : value;
-    return graph instanceof tf.Graph && graph.version >= 0 ? graph : undefined;
+    const isMember = [tf.Session, tf.Tensor, tf.Operation, tf.Variable].some((type) => value instanceof type);
+    const graph = isMember ? (value as tf.Tensor).graph : value;
+    // Any question to a closed graph throws.
+    return graph instanceof tf.Graph && graph.getAllCollectionKeys() ? graph : undefined;
   } catch {
     return undefined;
   }
