@@ -51,12 +51,8 @@ List VariableScope::collection(std::string_view key) const {
 VariableScope& current_variable_scope() { return *scope_state().current; }
 
 std::string unique_scope_name(const std::string& name) {
-  const ScopeState& state = scope_state();
-  std::string candidate = name;
-  for (int suffix = 1; state.used_names.contains(state.current->full_name(candidate)); ++suffix) {
-    candidate = format("{}_{}", name, suffix);
-  }
-  return candidate;
+  ScopeState& state = scope_state();
+  return name + state.used_names.free_suffix(state.current->full_name(name));
 }
 
 VariableScopeBlock::VariableScopeBlock(const Value& name_or_scope, const Value& default_name, const Dict& options)
@@ -80,8 +76,9 @@ VariableScopeBlock::VariableScopeBlock(const Value& name_or_scope, const Value& 
   apply(reuse, options);
 
   ScopeState& state = scope_state();
-  state.used_names.insert(scope_->name);
-  if (name_or_scope.object() != nullptr) outer_used_names_ = state.used_names;
+  state.used_names.add(scope_->name);
+  restores_names_ = name_or_scope.object() != nullptr;
+  if (restores_names_) state.used_names.save();
   state.current = scope_;
 }
 
@@ -89,13 +86,11 @@ VariableScopeBlock::~VariableScopeBlock() {
   if (graph_.is_closed()) return;
   auto& state = graph_.extension<ScopeState>();
   state.current = outer_;
-  if (outer_used_names_) {
-    state.used_names = std::move(*outer_used_names_);
-    return;
+  if (restores_names_) {
+    state.used_names.restore();
+  } else {
+    state.used_names.remove_starting_with(scope_->name + "/");
   }
-  const std::string prefix = scope_->name + "/";
-  auto inner = state.used_names.lower_bound(prefix);
-  while (inner != state.used_names.end() && inner->starts_with(prefix)) inner = state.used_names.erase(inner);
 }
 
 namespace {

@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "graph/blocks.h"
 #include "graph/graph.h"
+#include "variables/used_names.h"
 
 namespace sessile {
 
@@ -57,7 +57,7 @@ struct ScopeEntry {
 // A graph's scopes.
 struct ScopeState {
   std::shared_ptr<VariableScope> current = std::make_shared<VariableScope>();
-  std::set<std::string> used_names;  // Those that a default name must avoid.
+  UsedNames used_names;
   std::vector<ScopeEntry> entries;
 };
 
@@ -88,7 +88,7 @@ class VariableScopeBlock {
   std::optional<NameScope> name_scope_;
   std::shared_ptr<VariableScope> scope_;
   std::shared_ptr<VariableScope> outer_;
-  std::optional<std::set<std::string>> outer_used_names_;  // Kept while a scope object is entered.
+  bool restores_names_ = false;  // A scope object that is entered again leaves no trace of the names used in it.
 };
 
 // As `tf.getVariable(name, options)`, with the same keywords: `get_variable("bias", {{"shape", Shape{units}}})`. It
