@@ -10,6 +10,7 @@ import { imagesOf } from '../../web/src/display/images.ts';
 import { OutputBuffer } from '../../web/src/display/output-buffer.ts';
 import { plotOf } from '../../web/src/display/plots.ts';
 import { tableOf } from '../../web/src/display/table.ts';
+import { linearTicks, logTicks } from '../../web/src/panels/outputs/ticks.ts';
 import { toScript } from '../../web/src/program/script.ts';
 
 const zeros = (...shape) => new tf.NDArray(new Float32Array(shape.reduce((a, b) => a * b)), shape);
@@ -52,6 +53,25 @@ test('overlaid histograms share their bins', () => {
       [0, 2],
     ],
   ]);
+});
+
+test('ticks are round, and few whatever the limits', () => {
+  expect([linearTicks(-0.1, 9.3), logTicks(0.5, 2000)]).toEqual(
+    [
+      [0, 2, 4, 6, 8],
+      [1, 10, 100, 1000],
+    ].map((ticks) => ticks.map((tick) => expect.closeTo(tick))),
+  );
+  for (const [low, high] of [
+    [0, 0],
+    [-1, 1],
+    [1e20, 1e20 + 1e4],
+    [1e-300, 1e300],
+    [NaN, 1],
+    [0, Infinity],
+  ]) {
+    expect(Math.max(linearTicks(low, high).length, logTicks(low, high).length)).toBeLessThanOrEqual(8);
+  }
 });
 
 test('a table labels its rows by the leading axes, and says what it left out', () => {

@@ -5,6 +5,7 @@ import uPlot from 'uplot';
 import { extentOf } from '../../display/arrays.ts';
 import { formatNumber } from '../../display/format.ts';
 import type { PlotOutput, Range, Series } from '../../display/outputs.ts';
+import { linearTicks, logTicks } from './ticks.ts';
 
 const HEIGHT = 210;
 /** Mid tones, which read on both the light and the dark ground. */
@@ -55,11 +56,21 @@ function pathOf(chart: uPlot, series: Series): uPlot.Series.Paths {
 
 function createChart(host: HTMLElement, latest: () => PlotOutput, onPoint: (text: string) => void): uPlot {
   const { series, xlabel, ylabel, log } = latest();
-  const { color, fontFamily } = getComputedStyle(host);
-  const axis = (label: string | undefined, size: number, space: number): uPlot.Axis => ({
-    ...{ label, size, space, stroke: () => getComputedStyle(host).color || color, grid: GRID, ticks: { show: false } },
-    ...{ font: `11px ${fontFamily}`, labelFont: `11px ${fontFamily}`, labelSize: 16, gap: 6 },
-    values: (_, ticks) => ticks.map((tick: number | null) => (tick === null ? '' : formatNumber(tick, 4))),
+  const font = `11px ${getComputedStyle(host).fontFamily}`;
+  const axis = (label: string | undefined, size: number, ticksOf: typeof logTicks): uPlot.Axis => ({
+    label,
+    size,
+    font,
+    labelFont: font,
+    labelSize: 16,
+    gap: 6,
+    space: 1,
+    stroke: () => getComputedStyle(host).color,
+    grid: GRID,
+    ticks: { show: false },
+    splits: (_chart, _axis, low, high) => ticksOf(low, high),
+    filter: (_, ticks) => ticks,
+    values: (_, ticks) => ticks.map((tick) => formatNumber(tick, 4)),
   });
   const setCursor = (chart: uPlot): void => {
     const { left = -1, top = -1 } = chart.cursor;
@@ -88,7 +99,7 @@ function createChart(host: HTMLElement, latest: () => PlotOutput, onPoint: (text
       x: { time: false, range: () => limitsOf(latest()).x },
       y: { distr: log ? 3 : 1, range: () => limitsOf(latest()).y },
     },
-    axes: [axis(xlabel, 24, 56), axis(ylabel, 48, 28)],
+    axes: [axis(xlabel, 24, linearTicks), axis(ylabel, 52, log ? logTicks : linearTicks)],
     series: [{}, ...lines],
     hooks: { setCursor: [setCursor] },
   };

@@ -1,0 +1,22 @@
+/** Ticks for an axis. uPlot's own loops never end for some limits, and a program chooses the limits. */
+
+const MAX_TICKS = 8;
+
+function multiples(step: number, low: number, high: number): number[] {
+  const first = Math.ceil(low / step);
+  const count = Math.min(MAX_TICKS, Math.floor(high / step) - first + 1) || 0;
+  return Array.from({ length: count }, (_, i) => (first + i) * step);
+}
+
+/** Round numbers, about `count` of them at most. */
+export function linearTicks(low: number, high: number, count = 6): number[] {
+  const least = (high - low) / count;
+  const power = 10 ** Math.floor(Math.log10(least));
+  return multiples([1, 2, 5, 10].map((factor) => factor * power).find((step) => step >= least) ?? NaN, low, high);
+}
+
+export function logTicks(low: number, high: number): number[] {
+  const [from, to] = [Math.log10(low), Math.log10(high)];
+  if (to - from < 2) return linearTicks(low, high, 4);
+  return multiples(Math.ceil((to - from) / 6), from, to).map((exponent) => 10 ** exponent);
+}
