@@ -86,7 +86,7 @@ const bundlers = {
       const target = { path: inFolder('webpack'), publicPath: '/webpack/' };
       webpack({ ...config, output: target }, (error, stats) => (error ? reject(error) : resolve(stats)));
     });
-    expect([...stats.compilation.errors, ...stats.compilation.warnings]).toEqual([]);
+    expect([...stats.compilation.errors, ...stats.compilation.warnings].map(String)).toEqual([]);
     writePage('webpack/index.html', 'main.js');
     return 'webpack/index.html';
   },

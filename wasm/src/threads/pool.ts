@@ -92,8 +92,8 @@ function browserThread(): Thread {
 }
 
 function nodeThread(NodeWorker: typeof import('node:worker_threads').Worker): Thread {
-  const file = './worker.js'; // Not written in place, where a bundler would take it for an asset.
-  const worker = new NodeWorker(new URL(file, import.meta.url), { execArgv: [] });
+  // Through globalThis, so that no bundler takes the file for an asset.
+  const worker = new NodeWorker(new globalThis.URL('./worker.js', import.meta.url), { execArgv: [] });
   const answer = new Promise<boolean>((resolve) => {
     worker.once('message', () => resolve(true));
     worker.on('error', () => resolve(false));

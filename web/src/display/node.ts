@@ -50,5 +50,17 @@ const decodeImage: Host['decodeImage'] = async (bytes) => {
   return { width: png.width, height: png.height, data };
 };
 
-export const { show, imshow, plot, showSummary, progress, slider, select, button, sleep, loadData, loadFiles } =
-  createDisplay({ emit, listen: emit, sleep: (time) => wait(time), readFile: (name) => readFile(name), decodeImage });
+type Display = ReturnType<typeof createDisplay>;
+const display = createDisplay({
+  emit,
+  listen: emit,
+  sleep: (time) => wait(time),
+  readFile: (name) => readFile(name),
+  decodeImage,
+});
+
+export const { show, imshow, plot, progress, slider, select, button, sleep, loadFiles } = display;
+
+// Left to infer these, tsc would refer to the package by a path in this checkout.
+export const showSummary: Display['showSummary'] = display.showSummary;
+export const loadData: Display['loadData'] = display.loadData;
