@@ -3,7 +3,7 @@ import os from 'node:os';
 import { gzipSync } from 'node:zlib';
 import { launch, serve } from './site.js';
 
-const REPEATS = 5;
+const REPEATS = 3;
 const LARGE = `let x = tf.placeholder(tf.float32, [null, 8]);
 for (let layer = 0; layer < 300; layer++) {
   x = tf.nameScope('layer' + layer, () => x.mul(2).add(1).sub(x.neg()).div(3).neg().neg());

@@ -17,6 +17,10 @@ export function linearTicks(low: number, high: number, count = 6): number[] {
 
 export function logTicks(low: number, high: number): number[] {
   const [from, to] = [Math.log10(low), Math.log10(high)];
-  if (to - from < 2) return linearTicks(low, high, 4);
+  if (to - from < 1) return linearTicks(low, high);
+  if (to - from < 2) {
+    const steps = [1, 2, 5, 10, 20, 50, 100, 200, 500].map((factor) => factor * 10 ** Math.floor(from));
+    return steps.filter((tick) => low <= tick && tick <= high);
+  }
   return multiples(Math.ceil((to - from) / 6), from, to).map((exponent) => 10 ** exponent);
 }
