@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "ops/evaluation.h"
 #include "ops/registry.h"
@@ -83,7 +84,7 @@ class Orderer {
     Unit& unit = units_[index];
     std::vector<SeenWrites> before;
     for (const int other : edges_[index]) before.push_back(units_[other].seen_after);
-    unit.seen_before.merge(before);
+    unit.seen_before = SeenWrites::union_of(std::move(before));
     unit.seen_after = unit.seen_before;
     for (const VariableUse& use : unit.uses) {
       if (use.is_write) unit.seen_after.add(*use.variable, unit.number);
@@ -125,30 +126,45 @@ class Orderer {
 
 }  // namespace
 
+struct SeenWrites::Trie {
+  int variable = kNone;  // Only a leaf has one.
+  int write = kNone;
+  Shared halves[2];
+};
+
 int SeenWrites::latest(const Node& variable) const {
-  if (!entries_) return kNone;
-  const auto found = std::ranges::lower_bound(*entries_, std::pair(variable.id, kNone));
-  return found != entries_->end() && found->first == variable.id ? found->second : kNone;
+  const Trie* trie = root_.get();
+  for (int bit = 0; trie != nullptr && trie->variable == kNone; ++bit)
+    trie = trie->halves[(variable.id >> bit) & 1].get();
+  return trie != nullptr && trie->variable == variable.id ? trie->write : kNone;
 }
 
 void SeenWrites::add(const Node& variable, int write) {
-  SeenWrites one;
-  one.entries_ = std::make_shared<Entries>(Entries{{variable.id, write}});
-  merge({one});
+  root_ = merged(root_, std::make_shared<Trie>(Trie{.variable = variable.id, .write = write}), 0);
 }
 
-void SeenWrites::merge(const std::vector<SeenWrites>& others) {
-  std::map<int, int> latest_writes;
-  const auto take = [&](const Entries& entries) {
-    for (const auto& [variable, write] : entries) latest_writes[variable] = std::max(latest_writes[variable], write);
-  };
-  for (const SeenWrites& other : others) {
-    if (!entries_) entries_ = other.entries_;
-    if (other.entries_ && other.entries_ != entries_) take(*other.entries_);
+// In pairs, so that no set which has grown large is walked once for each of the others.
+SeenWrites SeenWrites::union_of(std::vector<SeenWrites> all) {
+  for (size_t gap = 1; gap < all.size(); gap *= 2) {
+    for (size_t i = 0; i + gap < all.size(); i += 2 * gap) all[i].root_ = merged(all[i].root_, all[i + gap].root_, 0);
   }
-  if (latest_writes.empty()) return;
-  take(*entries_);
-  entries_ = std::make_shared<Entries>(latest_writes.begin(), latest_writes.end());
+  return all.empty() ? SeenWrites() : all[0];
+}
+
+// The recursion is as deep as an id has bits.
+SeenWrites::Shared SeenWrites::merged(const Shared& a, const Shared& b, int bit) {
+  if (!a || !b || a == b) return a ? a : b;
+  if (a->variable != kNone && a->variable == b->variable) return a->write >= b->write ? a : b;
+  Trie both;
+  for (const int side : {0, 1}) {
+    const auto half = [&](const Shared& trie) {
+      if (trie->variable == kNone) return trie->halves[side];
+      return ((trie->variable >> bit) & 1) == side ? trie : nullptr;
+    };
+    both.halves[side] = merged(half(a), half(b), bit + 1);
+  }
+  if (std::ranges::equal(both.halves, a->halves)) return a;
+  return std::ranges::equal(both.halves, b->halves) ? b : std::make_shared<Trie>(std::move(both));
 }
 
 std::vector<Unit> order_units(Subgraph& subgraph, Frame& frame) { return Orderer(subgraph, frame).run(); }

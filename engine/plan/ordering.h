@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "plan/subgraph.h"
@@ -16,13 +15,17 @@ class SeenWrites {
 
   int latest(const Node& variable) const;
   void add(const Node& variable, int write);
-  void merge(const std::vector<SeenWrites>& others);
+  static SeenWrites union_of(std::vector<SeenWrites> all);
 
  private:
-  using Entries = std::vector<std::pair<int, int>>;
+  // A trie on the bits of a variable's id, lowest first. Its parts are shared, since most nodes have seen what their
+  // inputs have and one write more at most.
+  struct Trie;
+  using Shared = std::shared_ptr<const Trie>;
 
-  // Sorted, and shared, since most nodes have seen just what their input has.
-  std::shared_ptr<const Entries> entries_;
+  static Shared merged(const Shared& a, const Shared& b, int bit);
+
+  Shared root_;
 };
 
 // A node, or a whole inner loop.
