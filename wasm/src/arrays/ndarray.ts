@@ -9,6 +9,9 @@ import { print } from './print.js';
 import { select, type Index } from './select.js';
 import { decodeText, encodeText } from './text.js';
 
+// Many more would exhaust JavaScript's heap, which ends the program.
+const MAX_NESTED_ITEMS = 2 ** 26;
+
 /** One element. A complex number is its real and imaginary parts. */
 export type Scalar = number | boolean | string | [number, number];
 
@@ -156,6 +159,9 @@ export class NDArray {
   }
 
   #nest(element = (index: number): unknown => this.#element(index)): unknown {
+    if (this.shape.some((_, axis) => elementCount(this.shape.slice(0, axis + 1)) > MAX_NESTED_ITEMS)) {
+      throw new ValueError(`nested arrays can have ${MAX_NESTED_ITEMS} items, too few for [${this.shape}]; use data`);
+    }
     let next = 0;
     const nest = (axis: number): unknown =>
       axis === this.ndim ? element(next++) : Array.from({ length: this.shape[axis] as number }, () => nest(axis + 1));

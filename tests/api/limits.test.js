@@ -1,0 +1,100 @@
+// The limits of docs/limits.md: what is within one works, and what is past it is refused.
+import * as tf from 'sessile';
+import { describe, expect, test } from 'vitest';
+
+const { ResourceExhaustedError } = tf.errors;
+const GIB = 2 ** 30;
+
+const repeat = (count, wrap, start) => Array.from({ length: count }).reduce((inner) => wrap(inner), start);
+
+function expectRefusal(call, kind, message) {
+  expect(call).toThrow(expect.toSatisfy((error) => error instanceof kind && message.test(error.message)));
+}
+
+describe('the limit on', () => {
+  test('the bytes of a tensor', () => {
+    const shape = tf.placeholder(tf.int32, [2]);
+    const run = (tensor) => () => new tf.Session().runSync(tensor, [[shape, [2 ** 15, 2 ** 14]]]);
+    expectRefusal(run(tf.fill(shape, 1)), ResourceExhaustedError, /2 GiB/);
+    expectRefusal(run(tf.randomUniform([2 ** 20, 2 ** 20])), ResourceExhaustedError, /2 GiB/);
+  });
+
+  test('rank', () => {
+    const deepest = tf.ones(Array(32).fill(1));
+    expect(new tf.Session().runSync(deepest.add(1)).data[0]).toBe(2);
+    expectRefusal(() => tf.expandDims(deepest, 0), tf.ValueError, /at most 32 axes/);
+  });
+
+  test('the items of toArray', () => {
+    expectRefusal(() => new tf.NDArray(new Float32Array(0), [2 ** 30, 0]).toArray(), tf.ValueError, /use data/);
+  });
+
+  test('the nesting of fetches', () => {
+    const run = (depth) => new tf.Session().runSync(repeat(depth, (inner) => [inner], tf.constant(1)));
+    expect(run(100).flat(100)[0].item()).toBe(1);
+    expectRefusal(() => run(101), tf.ValueError, /nested 100 deep/);
+  });
+
+  test('the nesting of scopes', () => {
+    const nest = (depth) => (depth > 0 ? tf.variableScope('s', () => nest(depth - 1)) : tf.getVariable('w', []));
+    expect(nest(199).name).toBe(`${'s/'.repeat(199)}w:0`);
+    expectRefusal(() => nest(200), RangeError, /nested 200 deep/);
+    expect(tf.getVariableScope().name).toBe('');
+  });
+
+  test('the nesting of loops', () => {
+    const once = (body) => (x) => tf.whileLoop((i) => i.less(1), body, [x]);
+    const run = (depth) => new tf.Session().runSync(repeat(depth, once, (i) => i.add(1))(tf.constant(0)));
+    expect(run(64).item()).toBe(1);
+    expectRefusal(() => run(65), tf.errors.InvalidArgumentError, /at most 64 deep/);
+  });
+
+  test('the nesting of a text file', () => {
+    const text = `node { attr { value { ${'func { attr { value { '.repeat(10_000)}`;
+    expectRefusal(() => tf.importGraphDef(text), tf.errors.DataLossError, /nest more than 100 deep/);
+  });
+});
+
+describe('with the heap nearly full', () => {
+  function ballast(bytes) {
+    const session = new tf.Session();
+    const block = new tf.Variable(tf.zeros([bytes / 4]), { collections: [] });
+    session.runSync(block.initializer);
+    return session;
+  }
+
+  test('addresses above 2 GiB work, and a run that lacks memory leaves every variable whole', async () => {
+    const x = tf.placeholder(tf.float32, [null, 1024]);
+    const size = tf.placeholder(tf.int32, [1]);
+    const count = new tf.Variable([1, 2, 3]);
+    const grown = new tf.Variable([4, 5], { validateShape: false });
+    const full = [ballast(GIB), ballast(GIB)];
+    const session = new tf.Session();
+    session.runSync(tf.globalVariablesInitializer());
+
+    // Too large for any gap below the ballast, since no earlier test has grown the heap.
+    const rows = 8192;
+    const feed = new Float32Array(rows * 1024).fill(1);
+    const product = x.add(1).matmul(tf.ones([1024, 2]));
+    const [copy, sums, picked] = await session.run([x.mul(3), product, tf.gather(x, rows - 1)], [[x, feed]]);
+    expect(tf.memory().heapBytes).toBeGreaterThan(2 * GIB);
+    expect([copy.data.at(-1), sums.data.at(-1), picked.data.at(-1)]).toEqual([3, 2048, 1]);
+
+    const step = [count.assignAdd([1, 1, 1]), tf.assign(grown, tf.fill(size, 7), { validateShape: false })];
+    expectRefusal(() => session.runSync(step, [[size, [535_000_000]]]), ResourceExhaustedError, /out of memory/);
+    const [counted, kept] = session.runSync([count, grown]).map((value) => value.toArray());
+    expect(['1,2,3', '2,3,4']).toContain(String(counted));
+    expect(kept).toEqual([4, 5]);
+
+    for (const holder of full) holder.close();
+    expect(session.runSync(step, [[size, [3]]])[1].toArray()).toEqual([7, 7, 7]);
+  });
+});
+
+test('a chain of 100,000 ops builds, differentiates and runs', () => {
+  const x = tf.placeholder(tf.float32, []);
+  const y = repeat(50_000, (last) => tf.subtract(x, tf.negative(last)), x);
+  const [value, [slope]] = new tf.Session().runSync([y, tf.gradients(y, x)], [[x, 2]]);
+  expect([value.item(), slope.item()]).toEqual([100_002, 50_001]);
+  tf.getDefaultGraph().close();
+}, 600_000);
