@@ -15,15 +15,7 @@ function clangTidy() {
   const sysroot = path.join(spawnSync('em-config', ['CACHE'], { encoding: 'utf8' }).stdout.trim(), 'sysroot');
   const flags = ['--target=wasm32-unknown-emscripten', `--sysroot=${sysroot}`, `-isystem${sysroot}/include/compat`];
   return [
-    ...[
-      'run-clang-tidy',
-      '-quiet',
-      '-hide-progress',
-      '-p',
-      configure('release'),
-      '-j',
-      String(os.availableParallelism()),
-    ],
+    ...['run-clang-tidy', '-quiet', '-p', configure('release'), '-j', String(os.availableParallelism())],
     ...[...flags, '-Wno-unknown-warning-option', '-Werror'].map((flag) => `-extra-arg=${flag}`),
   ];
 }

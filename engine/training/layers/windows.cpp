@@ -136,14 +136,14 @@ constexpr LayerKind kAverage2d{"AveragePooling2D", "average_pooling2d", pool, 2}
 #define LAYOUT "padding: LayerPadding = 'valid', dataFormat: ChannelOrder = 'channels_last', "
 #define WINDOW "filters: number, kernelSize: PerAxis, strides: PerAxis = 1, " LAYOUT
 #define CONVOLUTION WINDOW "dilationRate: PerAxis = 1, " KERNEL_PARAMETERS
-#define SEPARABLE                                                                                             \
-  WINDOW                                                                                                      \
-      "dilationRate: PerAxis = 1, depthMultiplier = 1, activation?: Activation, useBias = true, "             \
-      "depthwiseInitializer?: LayerInitializer, pointwiseInitializer?: LayerInitializer, "                    \
-      "biasInitializer: LayerInitializer = 'zeros', depthwiseRegularizer?: RegularizerLike, "                 \
-      "pointwiseRegularizer?: RegularizerLike, biasRegularizer?: RegularizerLike, activityRegularizer?: Fn, " \
-      "depthwiseConstraint?: Constraint, pointwiseConstraint?: Constraint, biasConstraint?: Constraint, "     \
-      "trainable = true, "
+#define SEPARABLE                                                                                         \
+  WINDOW                                                                                                  \
+  "dilationRate: PerAxis = 1, depthMultiplier = 1, activation?: Activation, useBias = true, "             \
+  "depthwiseInitializer?: LayerInitializer, pointwiseInitializer?: LayerInitializer, "                    \
+  "biasInitializer: LayerInitializer = 'zeros', depthwiseRegularizer?: RegularizerLike, "                 \
+  "pointwiseRegularizer?: RegularizerLike, biasRegularizer?: RegularizerLike, activityRegularizer?: Fn, " \
+  "depthwiseConstraint?: Constraint, pointwiseConstraint?: Constraint, biasConstraint?: Constraint, "     \
+  "trainable = true, "
 #define POOLING "poolSize: PerAxis, strides: PerAxis, " LAYOUT "name?)"
 
 // A layer's function, class and constructor.
