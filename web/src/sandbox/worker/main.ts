@@ -12,6 +12,7 @@ import { Outbox } from './outbox.ts';
 import { Program } from './program.ts';
 import { RunLog } from './runs.ts';
 import { Scheduler } from './scheduler.ts';
+import { openGraphOf } from './values.ts';
 
 const MIN_SNAPSHOT_GAP_MILLISECONDS = 300;
 /** A program that grows its graph as it runs spends at most about a tenth of its time on snapshots. */
