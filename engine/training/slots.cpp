@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "ops/build.h"
 #include "variables/variable_scope.h"
@@ -75,12 +76,19 @@ Variable* SlotTable::find(std::string_view name, const Graph& graph) const {
 }
 
 Variable& SlotTable::add(std::string_view name, Output primary, Variable& slot) {
-  slots_[Key(name, primary.node->graph, primary.node->id, primary.index)] = slot;
-  return slot;
+  return add(Key(name, primary.node->graph, primary.node->id, primary.index), slot);
 }
 
 Variable& SlotTable::add(std::string_view name, Variable& variable) {
-  slots_[Key(name, variable.owner(), kNoPrimary, 0)] = variable;
+  return add(Key(name, variable.owner(), kNoPrimary, 0), variable);
+}
+
+// An optimizer may outlive any number of graphs, so it forgets the closed ones whenever it turns to another.
+Variable& SlotTable::add(const Key& key, Variable& variable) {
+  if (std::exchange(last_graph_, variable.owner()) != variable.owner()) {
+    std::erase_if(slots_, [](const auto& entry) { return entry.second.graph()->is_closed(); });
+  }
+  slots_[key] = variable;
   return variable;
 }
 

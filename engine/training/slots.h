@@ -44,8 +44,10 @@ class SlotTable {
   static constexpr int kNoPrimary = -1;
 
   Variable* find(const Key& key) const;
+  Variable& add(const Key& key, Variable& variable);
 
   std::map<Key, Value> slots_;
+  const Graph* last_graph_ = nullptr;
 };
 
 }  // namespace sessile
