@@ -1,0 +1,40 @@
+// Whatever a call is given, it ends in a result or a typed error, and so does running what it built.
+// MISUSE_ROUNDS asks for more rounds, and MISUSE_SEED for other ones.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import * as tf from 'sessile';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { attempt, callables, picker, programs } from './misuse/calls.js';
+
+const { MISUSE_ROUNDS = 2, MISUSE_SEED = 'a' } = process.env;
+const api = JSON.parse(readFileSync(new URL('../../dist/api.json', import.meta.url)));
+
+beforeAll(() => {
+  // A saver's nodes write to the working folder when they are run.
+  const [home, folder] = [process.cwd(), mkdtempSync(path.join(tmpdir(), 'sessile-'))];
+  process.chdir(folder);
+  for (const method of ['log', 'warn', 'error']) vi.spyOn(console, method).mockImplementation(() => {});
+  return () => {
+    process.chdir(home);
+    rmSync(folder, { recursive: true });
+  };
+});
+
+let [tried, accepted] = [0, 0];
+
+test.for(callables(api))('$name', async (entry) => {
+  const calls = programs(entry, picker(MISUSE_SEED + entry.name), Number(MISUSE_ROUNDS));
+  for (let call = calls.next(); !call.done; tried++) {
+    const { isAccepted, faults } = await attempt(tf, call.value);
+    expect(faults, call.value).toEqual([]);
+    if (isAccepted) accepted++;
+    call = calls.next(isAccepted);
+  }
+  const session = new tf.Session();
+  expect(session.runSync(tf.add(1, 2)).item()).toBe(3);
+  session.close();
+});
+
+// Calls that all failed their first check would prove little.
+afterAll(() => tried > 1000 && expect(accepted / tried).toBeGreaterThan(0.2));

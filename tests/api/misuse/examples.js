@@ -1,0 +1,129 @@
+// Arguments that go together, for the calls that chance would seldom get right: a pattern for the call's name, and
+// values by parameter. `float32[2,2]` stands for a tensor, and `int32[2]:0,1` for one with those values.
+// `required` is for each required tensor that is not named.
+
+const IMAGES = 'float32[1,4,4,2]';
+const FILTER = 'float32[2,2,2,2]';
+const MATRIX = 'float32[2,2]';
+const IDS = 'int32[2]:0,1';
+const CLASSES = 'int64[2,1]:0,1';
+const ND_IDS = 'int32[2,1]:0,1';
+const NO_MARGINS = 'int32[2,2]:0';
+const TABLE = 'variable()';
+const WINDOW = { strides: '[1,1,1,1]', padding: "'SAME'" };
+
+const each = (names, value) => Object.fromEntries(names.split(' ').map((name) => [name, value]));
+
+export const EXAMPLES = [
+  [
+    /^nn\.(conv1d|\w+Pool1d)/,
+    {
+      ...each('value required', 'float32[1,4,2]'),
+      filters: 'float32[2,2,2]',
+      ...each('stride strides ksize', '1'),
+      padding: "'SAME'",
+      outputShape: '[1,4,2]',
+    },
+  ],
+  [/^nn\.convolution/, { input: IMAGES, filter: FILTER, padding: "'SAME'" }],
+  [/^nn\.pool/, { input: IMAGES, windowShape: '[2,2]', poolingType: "'AVG'", padding: "'SAME'" }],
+  [/^nn\.atrous/, { value: IMAGES, filters: FILTER, outputShape: '[1,4,4,2]', rate: '2', padding: "'SAME'" }],
+  [/^nn\.conv2dTranspose/, { ...WINDOW, value: IMAGES, filter: FILTER, outputShape: '[1,4,4,2]' }],
+  [
+    /^nn\..*[cC]onv2d/,
+    {
+      ...WINDOW,
+      ...each('input outBackprop', IMAGES),
+      ...each('filter depthwiseFilter', FILTER),
+      pointwiseFilter: 'float32[1,1,4,2]',
+      inputSizes: '[1,4,4,2]',
+      filterSizes: '[2,2,2,2]',
+    },
+  ],
+  [
+    /^nn\.(max|avg)Pool|^extractImage/,
+    { ...WINDOW, ...each('ksize ksizes', '[1,2,2,1]'), rates: '[1,1,1,1]', required: IMAGES },
+  ],
+  [/^nn\.localResponse/, { input: IMAGES }],
+  [/^nn\.(fusedBatch|biasAdd)/, { required: IMAGES, ...each('scale offset bias', 'float32[2]') }],
+  [
+    /^nn\..*(Sampler|nceLoss|sampledSoftmax|Accidental)/,
+    {
+      required: MATRIX,
+      weights: MATRIX,
+      biases: 'float32[2]',
+      ...each('labels trueClasses', CLASSES),
+      sampledCandidates: 'int64[1]:1',
+      ...each('numTrue numSampled', '1'),
+      ...each('numClasses rangeMax', '2'),
+    },
+  ],
+  [/sparseSoftmax|inTopK/, { ...each('logits predictions', MATRIX), ...each('labels targets', IDS), k: '1' }],
+  [/CrossEntropyWithLogits/, each('labels logits', MATRIX)],
+  [/^nn\..*[dD]ynamicRnn/, { inputs: 'float32[2,2,2]', dtype: "'float32'", sequenceLength: 'int32[2]:2,1' }],
+  [/^nn\.static.*Rnn/, { inputs: '[tf.ones([2, 2])]', dtype: "'float32'", sequenceLength: 'int32[2]:1,0' }],
+  [/^layers\.\w+1d/, { inputs: 'float32[1,4,2]', ...each('filters kernelSize poolSize strides', '1') }],
+  [
+    /^layers\.|^Layer\(|fullyConn/,
+    { inputs: IMAGES, ...each('filters kernelSize poolSize units numOutputs', '2'), strides: '1' },
+  ],
+  [/^RNNCell/, each('inputs state', MATRIX)],
+  [/^image\.cropAndResize/, { image: IMAGES, boxes: 'float32[2,4]', boxInd: 'int32[2]:0', cropSize: '[2,2]' }],
+  [/^image\.nonMax/, { boxes: 'float32[2,4]', scores: 'float32[2]', maxOutputSize: '2' }],
+  [
+    /^image\.pad/,
+    { image: IMAGES, ...each('offsetHeight offsetWidth', '1'), ...each('targetHeight targetWidth', '6') },
+  ],
+  [
+    /^image\.|^summary\.image/,
+    {
+      ...each('image images tensor', 'float32[1,4,4,3]'),
+      size: '[2,3]',
+      ...each('offsetHeight offsetWidth', '1'),
+      ...each('targetHeight targetWidth', '2'),
+    },
+  ],
+  [
+    /^(batchToSpace|spaceToBatch|depthToSpace|spaceToDepth)$/,
+    { input: 'float32[4,2,2,4]', ...each('crops paddings', NO_MARGINS), blockSize: '2' },
+  ],
+  [/To(Space|Batch)Nd/, { input: 'float32[4,2,2,4]', ...each('crops paddings', NO_MARGINS), blockShape: '[2,2]' }],
+  [/[sS]catterNd|gatherNd/, { ref: TABLE, required: MATRIX, indices: ND_IDS, shape: '[2,2]' }],
+  [
+    /^scatter|^gather$|egment|^dynamicPartition|embeddingLookup/,
+    {
+      ref: TABLE,
+      required: MATRIX,
+      ...each('indices segmentIds partitions ids', IDS),
+      ...each('numSegments numPartitions', '2'),
+    },
+  ],
+  [/^dynamicStitch/, { indices: "[fed(filled([2], 'int32', 0,1))]", data: "[fed(filled([2,2], 'float32', 1))]" }],
+  [/^sparseToDense/, { sparseIndices: IDS, outputShape: '[3]', sparseValues: 'float32[2]' }],
+  [
+    /^(slice|stridedSlice|pad|tile|reverse|roll|split|randomCrop)$/,
+    {
+      required: MATRIX,
+      begin: 'int32[2]:0',
+      ...each('size end multiples', 'int32[2]:1,2'),
+      paddings: 'int32[2,2]:1',
+      ...each('axis shift', 'int32[1]:1'),
+      numOrSizeSplits: '2',
+    },
+  ],
+  [/^reverseSequence/, { input: MATRIX, seqLengths: IDS, seqAxis: '1' }],
+  [/\.rfft/, { required: 'float32[2,2,2]' }],
+  [/fft/, { required: 'complex64[2,2,2]' }],
+  [/^(strings\.|substr|stringTo|reduceJoin|io\.\w+Base64)/, { required: 'string[2]', ...each('pos len', 'int32[]:1') }],
+  [/^bitwise|^truncate/, { required: 'int32[2]:1,2' }],
+  [/^logical|^reduceA[ln]/, { required: 'bool[2]' }],
+  [
+    /matmul|^matrix|^linalg|^cholesky|^svd|^qr|^selfAdj|^tensordot|multinomial|categorical|ssign/,
+    { required: 'float32[2,2]:2,1,1,2', ref: TABLE, ...each('axes numSamples', '1') },
+  ],
+  [/^TensorArray\./, { index: 'int32[]:1', indices: IDS, lengths: 'int32[2]:1', value: MATRIX }],
+  [/^(map|scan|fold)/, { elems: MATRIX, fn: '(x) => x' }],
+  [/^whileLoop/, { cond: '(i) => tf.less(i, 2)', body: '(i) => tf.add(i, 1)', loopVars: '[tf.constant(0)]' }],
+  [/^cond$/, { pred: 'bool[]', ...each('trueFn falseFn', '() => tf.constant(1)') }],
+  [/get(Local)?Variable$/, { name: "'w'", shape: '[2,2]' }],
+];
