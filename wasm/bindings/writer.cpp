@@ -26,7 +26,7 @@ void Writer::value(const Value& value) {
     case Kind::kInt:
       return word(value.as_number());
     case Kind::kBigInt: {
-      const int64_t bits = value.as_int();
+      const int64_t bits = value.integer_bits();
       word(value.is_past_int64() ? static_cast<double>(static_cast<uint64_t>(bits) >> 32) : bits >> 32);
       return word(static_cast<uint32_t>(bits));
     }

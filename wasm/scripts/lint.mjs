@@ -1,5 +1,6 @@
 // Checks formatting, types and lint rules, after `npm run build`. With --format it rewrites the formatting instead.
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { configure } from './cmake.mjs';
@@ -10,14 +11,25 @@ import { useToolchain } from './toolchain.mjs';
 const cpp = ['engine', 'wasm/bindings', 'tests'].flatMap((folder) => filesIn(folder, /\.(cpp|h)$/));
 const TYPESCRIPT_PROJECTS = ['wasm', 'wasm/scripts', 'web'];
 
-/** @returns {string[]} clang-tidy reads Emscripten's commands, but must be told what its compiler would add. */
-function clangTidy() {
+/**
+ * The build's commands, as clang-tidy can read them: with what Emscripten's compiler would add, and without the
+ * precompiled header, all of which each check would walk.
+ * @returns {string} The folder that holds them.
+ */
+function writeLintCommands() {
   const sysroot = path.join(spawnSync('em-config', ['CACHE'], { encoding: 'utf8' }).stdout.trim(), 'sysroot');
-  const flags = ['--target=wasm32-unknown-emscripten', `--sysroot=${sysroot}`, `-isystem${sysroot}/include/compat`];
-  return [
-    ...['run-clang-tidy', '-quiet', '-p', configure('release'), '-j', String(os.availableParallelism())],
-    ...[...flags, '-Wno-unknown-warning-option', '-Werror'].map((flag) => `-extra-arg=${flag}`),
-  ];
+  const flags = `--target=wasm32-unknown-emscripten --sysroot=${sysroot} -isystem${sysroot}/include/compat`;
+  const database = fs.readFileSync(path.join(configure('release'), 'compile_commands.json'), 'utf8');
+  const folder = path.join(root, 'build', 'lint');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(
+    path.join(folder, 'compile_commands.json'),
+    database.replace(
+      /-include-pch \S+/g,
+      `${flags} -D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES -Wno-unknown-warning-option -Werror`,
+    ),
+  );
+  return folder;
 }
 
 /** @returns {string[][]} */
@@ -33,7 +45,7 @@ function commands() {
     ['npx', 'prettier', '--check', '.'],
     ['npx', 'eslint', '--max-warnings=0', '.'],
     ...TYPESCRIPT_PROJECTS.map((project) => ['npx', 'tsc', '-p', project]),
-    clangTidy(),
+    ['run-clang-tidy', '-quiet', '-hide-progress', '-p', writeLintCommands(), '-j', String(os.availableParallelism())],
   ];
 }
 
