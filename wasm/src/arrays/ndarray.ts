@@ -102,7 +102,7 @@ export class NDArray {
   reshape(...shape: number[] | [readonly number[]]): NDArray {
     const sizes = shape.flat();
     const open = sizes.indexOf(-1);
-    const rest = -elementCount(sizes);
+    const rest = sizes.every(Number.isInteger) ? -elementCount(sizes) : NaN;
     if (open >= 0 && this.size % rest === 0) sizes[open] = this.size / rest;
     return new NDArray(this.dtype === string ? this.bytes() : this.data, sizes, this.dtype);
   }
