@@ -1,6 +1,7 @@
 /** Builds `sessile/embed` and `sessile/display` into dist/, and then the site into build/site. The package comes first. */
 import path from 'node:path';
 import { defineConfig, type EnvironmentOptions } from 'vite';
+import { fontLicences } from './plugins/fonts.ts';
 import { inline } from './plugins/inline.ts';
 import { lessonPages, lessons } from './plugins/lessons.ts';
 import { types } from './plugins/types.ts';
@@ -31,7 +32,7 @@ export default defineConfig({
   logLevel: 'warn',
   // The site serves the embed script too: the lessons use it as any other page would.
   publicDir: EMBED,
-  plugins: [inline(), lessons(), types()],
+  plugins: [inline(), lessons(), types(), fontLicences()],
   build: {
     target: 'es2022',
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
