@@ -85,6 +85,7 @@ GeneratedLoop::GeneratedLoop(const ir::Kernel& kernel, ir::Loop loop, Use use) {
     for (const size_t i : owners) level.steps.push_back(operands.tile_strides[i][axis] * unit_of(accesses[i]));
     tile_count_ *= tiles;
   }
+  // NOLINTNEXTLINE(bugprone-integer-division): a whole count is meant.
   const auto quad_cycles = static_cast<double>(loop.code.size() / 2 + accesses.size());
   is_shared_ = is_worth_sharing(static_cast<double>(element_count(loop.extents)) * quad_cycles / kLaneCount);
 

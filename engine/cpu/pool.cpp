@@ -67,7 +67,7 @@ class Pooling {
     scan([&](size_t pixel, int i) {
       const Vector<T> x = block.load(first_, pixel, i);
       values[i] = values[i] < x ? x : values[i];
-      has_nan[i] |= x != x;
+      has_nan[i] |= x != x;  // NOLINT(misc-redundant-expression): vectors have no isnan.
     });
     if (pool_.pass == Pass::kMax) {
       return block.for_each(

@@ -1,4 +1,5 @@
-// Checks formatting, types and lint rules, after `npm run build`. With --format it rewrites the formatting instead.
+// Checks formatting, types and lint rules, after `npm run build`: of everything, or only of --cpp or --scripts. With
+// --format it rewrites the formatting instead.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -40,13 +41,18 @@ function commands() {
       ['npx', 'prettier', '--log-level=warn', '--write', '.'],
     ];
   }
-  return [
+  const jobs = String(os.availableParallelism());
+  const ofEngine = () => [
     ['clang-format', '--dry-run', '--Werror', ...cpp],
+    ['run-clang-tidy', '-quiet', '-p', writeLintCommands(), '-j', jobs],
+  ];
+  const ofScripts = [
     ['npx', 'prettier', '--check', '.'],
     ['npx', 'eslint', '--max-warnings=0', '.'],
     ...TYPESCRIPT_PROJECTS.map((project) => ['npx', 'tsc', '-p', project]),
-    ['run-clang-tidy', '-quiet', '-hide-progress', '-p', writeLintCommands(), '-j', String(os.availableParallelism())],
   ];
+  if (process.argv.includes('--scripts')) return ofScripts;
+  return process.argv.includes('--cpp') ? ofEngine() : [...ofScripts, ...ofEngine()];
 }
 
 installPackages();

@@ -1,5 +1,6 @@
 #include "ops/math/accumulate.h"
 
+#include <cmath>
 #include <complex>
 
 namespace sessile {
@@ -12,12 +13,12 @@ void add_or_multiply(Combine combine, T* into, const T* from, int64_t count) {
   for (int64_t i = 0; i < count; ++i) into[i] = combine == Combine::kAdd ? into[i] + from[i] : into[i] * from[i];
 }
 
-// A NaN is unequal to itself, and wins.
+// A NaN wins.
 template <typename T>
 void keep_extreme(Combine combine, T* into, const T* from, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
     const bool wins = combine == Combine::kMin ? from[i] < into[i] : from[i] > into[i];
-    if (wins || from[i] != from[i]) into[i] = from[i];
+    if (wins || std::isnan(from[i])) into[i] = from[i];
   }
 }
 
