@@ -62,27 +62,6 @@ void call(int index, size_t word_count) {
   }
 }
 
-// One line for each declaration, for the generator in wasm/scripts.
-std::string list_declarations() {
-  try {
-    std::string lines;
-    for (int index = 0; index < declaration_count(); index++) {
-      const Declaration& entry = declaration(index);
-      lines += format("{}\t{}\t{}\t{}\t{}\t{}\t", static_cast<int>(entry.kind), int{entry.is_internal},
-                      int{entry.run != nullptr}, entry.owner, entry.result, entry.doc);
-      for (const std::string_view name : entry.names) lines += format("{} ", name);
-      for (const Parameter& parameter : entry.parameters) {
-        lines += format("\t{}\v{}\v{}\v{}\v{}", parameter.name, parameter.type, parameter.default_text,
-                        int{parameter.is_optional}, int{parameter.is_rest});
-      }
-      lines += '\f';
-    }
-    return lines;
-  } catch (const Error& error) {
-    return error.message;
-  }
-}
-
 }  // namespace
 
 void finish_with_error() {
@@ -100,7 +79,6 @@ void finish_with_error() {
 EMSCRIPTEN_BINDINGS(calls) {
   emscripten::function("call", &call);
   emscripten::function("release", &release_object);
-  emscripten::function("listDeclarations", &list_declarations);
 }
 
 }  // namespace sessile::wasm

@@ -1,4 +1,4 @@
-// What wasm/src/run.ts needs of a session. A warm run has entry points of its own, which build no Value.
+// What wasm/src/session needs of a session. A warm run has entry points of its own, which build no Value.
 #include <emscripten/bind.h>
 
 #include "codec.h"

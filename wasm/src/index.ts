@@ -1,4 +1,3 @@
-export * from '../generated/api.js';
 export * from './arrays/dtypes.js';
 export { DType, asDtype } from './arrays/dtype.js';
 export { NDArray } from './arrays/ndarray.js';
@@ -7,3 +6,4 @@ export * as errors from './errors/running.js';
 export { ready, type Capabilities, type ReadyOptions } from './ready.js';
 export type * from './types.js';
 export { VERSION, VERSION as __version__ } from './version.js';
+export * from '../generated/api.js';

@@ -42,14 +42,16 @@ export const DTYPE_NAME = /(?<!')\b(float(32|64)|u?int(8|16|32|64)|bool|string|c
 
 /**
  * @param {string} folder A build folder.
- * @returns {Promise<string>} The text that `list_declarations` in wasm/bindings/calls.cpp writes.
+ * @returns {Promise<string>} The text that `list_declarations` in wasm/bindings/listing.cpp writes.
  */
 export async function listDeclarations(folder) {
   const { default: createModule } = await import(pathToFileURL(path.join(folder, 'sessile.mjs')).href);
   const module = new WebAssembly.Module(fs.readFileSync(path.join(folder, 'sessile.wasm')));
   /** @type {(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void} */
   const instantiateWasm = (imports, done) => done(new WebAssembly.Instance(module, imports));
-  const text = (await createModule({ instantiateWasm })).listDeclarations();
+  const engine = await createModule({ instantiateWasm });
+  const start = engine.listDeclarations();
+  const text = new TextDecoder().decode(engine.HEAPU8.subarray(start, engine.HEAPU8.indexOf(0, start)));
   return text.endsWith('\f') ? text : fail(`A declaration is malformed: ${text}`);
 }
 

@@ -2,7 +2,7 @@
 import { filesIn, isStale, writeFile, writeIfChanged } from '../shell.mjs';
 import { listDeclarations, parseDeclarations } from './declarations.mjs';
 import { apiJson, referencePage } from './reference.mjs';
-import { exportsModule, tableModule } from './runtime.mjs';
+import { apiModule } from './runtime.mjs';
 import { typesModule } from './types.mjs';
 
 /** @import { Declaration } from './declarations.mjs' */
@@ -26,13 +26,8 @@ export async function generate(folder) {
 async function write(declarations) {
   // TypeScript's parser takes a while to load.
   const { handwrittenDeclarations, handwrittenTypes } = await import('./handwritten.mjs');
-  writeFile('wasm/generated/declarations.js', tableModule(declarations));
-  writeFile(
-    'wasm/generated/declarations.d.ts',
-    "export declare const declarations: import('../src/api/declaration.js').Declaration[];\n",
-  );
   writeFile('wasm/generated/glue.d.ts', 'export default function createModule(settings: object): Promise<unknown>;\n');
-  writeFile('wasm/generated/api.js', exportsModule(declarations));
+  writeFile('wasm/generated/api.js', apiModule(declarations));
   writeFile('wasm/generated/api.d.ts', typesModule(declarations, handwrittenTypes()));
 
   const everything = [...declarations, ...handwrittenDeclarations()];

@@ -1,4 +1,4 @@
-// The two generated modules of the face: the table of declarations, and the exports that are built from it.
+// The generated module of the face: the table of declarations, and the exports that are built from it.
 import { bodyOf, DTYPE_NAME, shortName } from './declarations.mjs';
 
 /** @import { Declaration } from './declarations.mjs' */
@@ -6,51 +6,53 @@ import { bodyOf, DTYPE_NAME, shortName } from './declarations.mjs';
 const VERBATIM_TYPES = ['unknown', 'unknown[]', 'Files'];
 
 /**
+ * The table stands right before the exports, which then compress to references into it.
  * @param {Declaration[]} declarations
  * @returns {string}
  */
-export function tableModule(declarations) {
-  return `import * as dtypes from '../src/arrays/dtypes.js';
-export const declarations = [\n${declarations.map(row).join(',\n')}\n];\n`;
-}
-
-/**
- * As wasm/src/api/declaration.ts describes it. What is false or empty is left out.
- * @param {Declaration} declaration
- * @returns {string}
- */
-function row(declaration) {
-  const { kind, names, owner, parameters, result, isInternal, isHandwritten } = declaration;
-  const restAt = parameters.findIndex(({ isRest }) => isRest);
-  const verbatim = parameters.flatMap(({ name, type, isOptional, isRest }, at) =>
-    VERBATIM_TYPES.includes(type) ? { name, position: restAt >= 0 && at > restAt ? -1 : at, isOptional, isRest } : [],
-  );
-  const fields = {
-    kind,
-    names: kind === 'type' ? [] : names,
-    owner,
-    base: kind === 'class' && shortName(result),
-    arity: parameters.filter(({ isOptional }) => !isOptional).length,
-    isInternal,
-    isHandwritten,
-    isAsync: kind !== 'type' && result.startsWith('Promise<'),
-    takesSession: parameters[0]?.type === 'Session' && !parameters[0].isOptional,
-    hasBody: Boolean(bodyOf(declaration)),
-    verbatim: verbatim.length > 0 && verbatim,
-  };
-  const text = JSON.stringify(Object.fromEntries(Object.entries(fields).filter(([, value]) => value)));
-  return kind === 'constant' ? `${text.slice(0, -1)},value:${result.replace(DTYPE_NAME, 'dtypes.$&')}}` : text;
-}
-
-/**
- * @param {Declaration[]} declarations
- * @returns {string}
- */
-export function exportsModule(declarations) {
+export function apiModule(declarations) {
   const published = declarations.filter(({ kind, owner, isInternal }) => !owner && !isInternal && kind !== 'type');
   const names = [...new Set(published.flatMap(({ names }) => names.map((path) => path.split('.')[0])))].sort();
   // Some names, such as `case`, are reserved words.
   return `import { defineApi } from '../src/api/define.js';
-const { ${names.map((name) => `${name}: $${name}`).join(', ')} } = defineApi();
+import * as dtypes from '../src/arrays/dtypes.js';
+const [${names.map((name) => `$${name}`).join(', ')}] = defineApi([\n${declarations.map(row).join(',\n')}\n]);
 export { ${names.map((name) => `$${name} as ${name}`).join(', ')} };\n`;
+}
+
+/**
+ * A `Row` of wasm/src/boundary/declarations.ts.
+ * @param {Declaration} declaration
+ * @returns {string}
+ */
+function row(declaration) {
+  const { kind, names, owner, parameters, result } = declaration;
+  if (kind === 'type') return '0';
+  const title = `'${owner && `${owner}#`}${names.join('|')}'`;
+  const arity = parameters.filter(({ isOptional }) => !isOptional).length;
+  const traits = JSON.stringify(Object.fromEntries(Object.entries(traitsOf(declaration)).filter(([, trait]) => trait)));
+  const value = kind === 'constant' ? `,value:${result.replace(DTYPE_NAME, 'dtypes.$&')}` : '';
+  return traits === '{}' ? `[${title},${arity}]` : `[${title},${arity},${traits.slice(0, -1)}${value}}]`;
+}
+
+/**
+ * @param {Declaration} declaration
+ * @returns {object} Those that do not apply are false or empty.
+ */
+function traitsOf(declaration) {
+  const { kind, parameters, result, isInternal } = declaration;
+  const restAt = parameters.findIndex(({ isRest }) => isRest);
+  const verbatim = parameters.flatMap(({ name, type, isOptional, isRest }, at) =>
+    VERBATIM_TYPES.includes(type) ? [[name, restAt >= 0 && at > restAt ? -1 : at, isOptional, isRest]] : [],
+  );
+  const isAsync = result.startsWith('Promise<');
+  return {
+    kind: kind !== 'function' && kind !== 'method' && kind,
+    base: kind === 'class' && shortName(result),
+    isInternal,
+    isAsync,
+    waitsForSession: isAsync && parameters[0]?.type === 'Session' && !parameters[0].isOptional,
+    hasBody: Boolean(bodyOf(declaration)),
+    verbatim: verbatim.length > 0 && verbatim,
+  };
 }

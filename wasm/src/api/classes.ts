@@ -1,10 +1,10 @@
 // A JavaScript class for a declared class and its members.
 import { callNamed } from '../boundary/call.js';
+import type { Declaration } from '../boundary/declarations.js';
 import { inFrame } from '../boundary/frame.js';
 import { handleOf, wrapperClasses, type WrapperClass } from '../boundary/handles.js';
 import type { Fn } from '../types.js';
 import { hide, INSPECT } from '../values.js';
-import type { Declaration } from './declaration.js';
 import { defineFunction, invokerOf, label, type Invoker } from './functions.js';
 
 const DISPOSE: symbol = Symbol.dispose ?? Symbol.for('Symbol.dispose');
@@ -40,17 +40,17 @@ export class DeclaredClass implements WrapperClass {
     if (base) Object.setPrototypeOf(this.published, base.published);
   }
 
-  add(member: Declaration, index: number): void {
-    const [name = ''] = member.names;
+  add(member: Declaration): void {
+    const [name] = member.names;
     if (member.kind === 'constructor') {
-      this.#construct = invokerOf(member, index);
+      this.#construct = invokerOf(member);
     } else if (member.kind === 'call') {
-      this.#call = invokerOf(member, index);
+      this.#call = invokerOf(member);
       if (!this.#base) Object.setPrototypeOf(this.prototype, describable(Function.prototype));
     } else {
-      if (member.isInternal) this.#internals.set(name, invokerOf(member, index));
-      if (member.kind === 'property') this.#addProperty(member, defineFunction(member, index));
-      else this.#addMethod(member, defineFunction(member, index));
+      if (member.isInternal) this.#internals.set(name, invokerOf(member));
+      if (member.kind === 'property') this.#addProperty(member, defineFunction(member));
+      else this.#addMethod(member, defineFunction(member));
     }
   }
 
@@ -88,7 +88,7 @@ export class DeclaredClass implements WrapperClass {
   }
 
   #addProperty({ names }: Declaration, get: Fn): void {
-    const [first = ''] = names;
+    const [first] = names;
     if (first === 'components') this.components = (wrapper) => get.call(wrapper);
     const setterName = `set${first.charAt(0).toUpperCase()}${first.slice(1)}`;
     const findSetter = (): Invoker | undefined => this.#inherited((declared) => declared.#internals.get(setterName));

@@ -1,5 +1,5 @@
 // Builds the API from the engine's declarations.
-import { declarations } from '../../generated/declarations.js';
+import { readDeclarations, type Declaration, type Row } from '../boundary/declarations.js';
 import { isObject } from '../values.js';
 import { DeclaredClass } from './classes.js';
 import { defineFunction } from './functions.js';
@@ -8,37 +8,44 @@ import { guardOperators, indexShapes } from './operators.js';
 
 type Namespace = Record<string, unknown>;
 
-/** The published functions, classes and constants, in their namespaces. */
-export function defineApi(): Namespace {
-  const classes = defineClasses();
+/** The top-level functions, classes, constants and namespaces, in the order of their names. */
+export function defineApi(table: Row[]): unknown[] {
+  const declarations = readDeclarations(table);
+  const classes = defineClasses(declarations.filter(({ kind }) => kind === 'class'));
   const published: [path: string, value: unknown][] = [];
-  declarations.forEach((declaration, index) => {
-    const { kind, owner, names } = declaration;
-    if (owner) return classes.get(owner)?.add(declaration, index);
-    if (declaration.isInternal || kind === 'type') return;
-    let value = kind === 'constant' ? Object.freeze(declaration.value) : classes.get(shortName(names))?.published;
-    if (kind === 'function') value = defineFunction(declaration, index);
+  for (const declaration of declarations) {
+    const { owner, names, isInternal } = declaration;
+    if (owner) classes.get(owner)?.add(declaration);
+    if (owner || isInternal) continue;
+    const value = valueOf(declaration, classes);
     for (const path of names) published.push([path, value]);
-  });
+  }
 
   for (const declared of classes.values()) {
     if (declared.name === 'Collection') declared.present = liveArray;
     if (declared.name === 'TensorShape') indexShapes(declared.prototype);
     if (declared.name === 'TensorBase') guardOperators(declared.prototype);
   }
-  return nest(published);
+  const root = nest(published);
+  return Object.keys(root)
+    .sort()
+    .map((name) => root[name]);
 }
 
-function shortName([path = '']: string[]): string {
+function valueOf(declaration: Declaration, classes: Map<string, DeclaredClass>): unknown {
+  if (declaration.kind === 'constant') return Object.freeze(declaration.value);
+  return declaration.kind === 'class'
+    ? classes.get(shortName(declaration.path))?.published
+    : defineFunction(declaration);
+}
+
+function shortName(path: string): string {
   return path.slice(path.lastIndexOf('.') + 1);
 }
 
-function defineClasses(): Map<string, DeclaredClass> {
-  const declared = declarations.filter(({ kind }) => kind === 'class');
-  const classes = new Map(
-    declared.map(({ names }) => [shortName(names), new DeclaredClass(shortName(names), `${names[0]}`)]),
-  );
-  for (const { names, base = '' } of declared) classes.get(shortName(names))?.extend(classes.get(base));
+function defineClasses(declarations: Declaration[]): Map<string, DeclaredClass> {
+  const classes = new Map(declarations.map(({ path }) => [shortName(path), new DeclaredClass(shortName(path), path)]));
+  for (const { path, base = '' } of declarations) classes.get(shortName(path))?.extend(classes.get(base));
   return classes;
 }
 

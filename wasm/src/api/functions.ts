@@ -1,22 +1,23 @@
 // A JavaScript function for a declaration.
 import { call } from '../boundary/call.js';
+import type { Declaration, VerbatimParameter } from '../boundary/declarations.js';
 import { inFrame } from '../boundary/frame.js';
 import { Verbatim } from '../boundary/writer.js';
-import { handwritten } from '../handwritten.js';
-import { isSession, withVariablesAtHand } from '../session/run.js';
+import { explain, isSession, run, runSync, withVariablesAtHand } from '../session/run.js';
 import type { Fn } from '../types.js';
 import { describe, hide, isPlainObject, tagOf } from '../values.js';
-import type { Declaration, VerbatimParameter } from './declaration.js';
+
+// The declarations that the engine only describes. They are written by hand because they wait, or must be very quick.
+const HANDWRITTEN: Record<string, Fn> = { 'Session#run': run, 'Session#runSync': runSync, 'Session#explain': explain };
 
 /** Calls a declaration with the user's arguments, on behalf of the function `entry` that the user called. */
 export type Invoker = (entry: Fn, self: unknown, args: unknown[]) => unknown;
 
-export function invokerOf(declaration: Declaration, index: number): Invoker {
-  const { verbatim, hasBody, isAsync, takesSession } = declaration;
-  const direct: Invoker = (entry, self, args) => call(entry, index, self, verbatim ? mark(args, verbatim) : args);
+export function invokerOf(declaration: Declaration): Invoker {
+  const { verbatim, hasBody, isAsync, waitsForSession } = declaration;
+  const direct: Invoker = (entry, self, args) => call(entry, declaration, self, verbatim ? mark(args, verbatim) : args);
   const invoker = hasBody ? withBody(direct, declaration) : direct;
-  // What reads or writes a session's variables outside a run takes its turn among that session's runs.
-  if (isAsync && takesSession) {
+  if (waitsForSession) {
     return async (entry, self, args) => {
       const session = args.flatMap((arg) => (isPlainObject(arg) ? Object.values(arg) : [arg])).find(isSession);
       return session ? withVariablesAtHand(session, () => invoker(entry, self, args)) : invoker(entry, self, args);
@@ -25,13 +26,13 @@ export function invokerOf(declaration: Declaration, index: number): Invoker {
   return isAsync ? async (entry, self, args) => invoker(entry, self, args) : invoker;
 }
 
-export function defineFunction(declaration: Declaration, index: number): Fn {
-  const path = pathOf(declaration);
-  const invoke = invokerOf(declaration, index);
+export function defineFunction(declaration: Declaration): Fn {
+  const { path, owner, arity } = declaration;
+  const invoke = invokerOf(declaration);
   function published(this: unknown, ...args: unknown[]): unknown {
-    return invoke(published, declaration.owner ? this : null, args);
+    return invoke(published, owner ? this : null, args);
   }
-  return label((declaration.isHandwritten && handwritten[path]) || published, path, declaration.arity);
+  return label(HANDWRITTEN[path] ?? published, path, arity);
 }
 
 /** Gives a function its name, its length and its `apiPath`, by which the engine knows Sessile's own functions. */
@@ -42,10 +43,6 @@ export function label<Labelled extends object>(target: Labelled, path: string, a
   return target;
 }
 
-function pathOf({ owner, names: [name = ''] }: Declaration): string {
-  return owner ? `${owner}#${name}` : name;
-}
-
 /** What the body returns stays in JavaScript, so that it comes back as the same object. */
 function withBody(invoke: Invoker, declaration: Declaration): Invoker {
   return (entry, self, args) => {
@@ -53,8 +50,9 @@ function withBody(invoke: Invoker, declaration: Declaration): Invoker {
     const problem = problemWithBody(body);
     if (problem) inFrame(entry, (frame) => frame.fail(new TypeError(`${declaration.names[0]}: ${problem}`)));
     let result: unknown;
-    const run = (...entered: unknown[]): void => void (result = (body as (...args: unknown[]) => unknown)(...entered));
-    invoke(entry, self, args.with(-1, run));
+    const enter = (...entered: unknown[]): void =>
+      void (result = (body as (...args: unknown[]) => unknown)(...entered));
+    invoke(entry, self, args.with(-1, enter));
     return result;
   };
 }
@@ -73,16 +71,16 @@ function problemWithBody(body: unknown): string | undefined {
 /** Marks the arguments that the engine must hold as they are. */
 function mark(args: unknown[], parameters: VerbatimParameter[]): unknown[] {
   const parameterAt = (at: number): VerbatimParameter | undefined =>
-    parameters.find(({ position, isRest }) => at === position || (isRest && at > position));
+    parameters.find(([, position, , isRest]) => at === position || (isRest && at > position));
 
   return args.map((argument, at) => {
     const parameter = parameterAt(at);
-    const isKeywords =
-      at === args.length - 1 && isPlainObject(argument) && (!parameter || (parameter.isOptional && !parameter.isRest));
+    const [, , isOptional = true, isRest = false] = parameter ?? [];
+    const isKeywords = at === args.length - 1 && isPlainObject(argument) && isOptional && !isRest;
     if (!isKeywords) return parameter ? new Verbatim(argument) : argument;
     const marked = ([key, value]: [string, unknown]): [string, unknown] => [
       key,
-      parameters.some(({ name }) => name === key) ? new Verbatim(value) : value,
+      parameters.some(([name]) => name === key) ? new Verbatim(value) : value,
     ];
     return Object.fromEntries(Object.entries(argument).map(marked));
   });

@@ -1,6 +1,5 @@
 // What the engine can ask of JavaScript. See `ask` in wasm/bindings/face_value.h.
 import { ValueError } from '../errors/building.js';
-import { command } from '../gpu/connection.js';
 import type { Fn } from '../types.js';
 import { describe, hide, tagOf } from '../values.js';
 import { currentFrame, refuse } from './frame.js';
@@ -60,13 +59,13 @@ function keepAlive(...values: unknown[]): void {
   for (const value of values) roots.add(value);
 }
 
+/** Connecting a GPU adds `gpu`. */
 export const services: Record<string, Fn> = {
   call,
   member,
   matchStarts,
   traceback,
   keepAlive,
-  gpu: command,
   describe: (value: unknown) => (tagOf(value) === 'RegExp' ? String(value) : describe(value)),
   locate: (stack: unknown) => (stack instanceof Stack ? stack.location : null),
   log: (message: string) => console.log(message),

@@ -1,5 +1,6 @@
 // Finding a GPU when one is first needed, and noticing when it is lost.
 import { callNamed } from '../boundary/call.js';
+import { services } from '../boundary/services.js';
 import { UnavailableError } from '../errors/running.js';
 import type { Fn } from '../types.js';
 import { describe, isObject } from '../values.js';
@@ -45,7 +46,7 @@ export async function serveGpu(): Promise<Outcome> {
 type Command = 'createBuffer' | 'createPipeline' | 'destroy' | 'write' | 'copy' | 'read' | 'dispatch';
 
 /** One of the commands of engine/gpu/driver.h. */
-export function command(name: Command, ...args: unknown[]): void {
+function command(name: Command, ...args: unknown[]): void {
   (driver?.[name] as ((...args: unknown[]) => void) | undefined)?.apply(driver, args);
 }
 
@@ -63,6 +64,7 @@ async function requestDevice(): Promise<GPUDevice | undefined> {
 }
 
 function attach(device: GPUDevice | undefined): boolean {
+  services.gpu = command;
   const attached = (driver = device && new Driver(device));
   callNamed(attach, 'face.connectGpu', attached?.limits);
   void device?.lost.then(() => detach(attached));
