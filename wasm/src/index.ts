@@ -1,6 +1,6 @@
 export * from './arrays/dtypes.js';
 export { DType, asDtype } from './arrays/dtype.js';
-export { NDArray } from './arrays/ndarray.js';
+export { NDArray, type Scalar } from './arrays/ndarray.js';
 export * from './errors/building.js';
 export * as errors from './errors/running.js';
 export { ready, type Capabilities, type ReadyOptions } from './ready.js';

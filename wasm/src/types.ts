@@ -55,7 +55,16 @@ export type Fetched<F> = F extends Tensor | Variable | `${string}:${number}`
       ? NDArray | null
       : F extends IndexedSlices
         ? SlicesValue
-        : { -readonly [Key in keyof F]: Fetched<F[Key]> };
+        : F extends readonly unknown[]
+          ? FetchedArray<F>
+          : { -readonly [Key in keyof F]: Fetched<F[Key]> };
+
+// A named tuple, a list or a tuple. Mapping a list's keys would never end for a type that holds lists of itself.
+type FetchedArray<F extends readonly unknown[]> = [Exclude<keyof F, keyof unknown[] | `${number}`>] extends [never]
+  ? number extends F['length']
+    ? Fetched<F[number]>[]
+    : { -readonly [Key in keyof F]: Fetched<F[Key]> }
+  : NDArray[] & { [Key in keyof F as F[Key] extends Tensor ? Key : never]: NDArray };
 
 /** The value of an IndexedSlices: a named tuple. */
 export type SlicesValue = [NDArray, NDArray, NDArray | null] & {

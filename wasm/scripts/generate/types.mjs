@@ -5,11 +5,14 @@ import { identifier, overloadsOf } from './signatures.mjs';
 
 /** @import { Declaration } from './declarations.mjs' */
 
-// What wasm/src/api adds to a class.
-/** @type {Record<string, string[]>} */
-const EXTRA_MEMBERS = { TensorShape: ['readonly [axis: number]: number | null;', 'get length(): number;'] };
+// What the instances of a class have besides its declared members.
+/** @type {Record<string, string>} */
+const UNDECLARED = {
+  TensorShape: '{ readonly [axis: number]: number | null; readonly length: number }',
+  LSTMStateTuple: 'extends Array<Tensor> { 0: Tensor; 1: Tensor; c: Tensor; h: Tensor }',
+};
 
-// Methods that subclasses write. The engine calls them by position, and an override would have to match every overload.
+// The methods that subclasses write.
 const OVERRIDABLE = /^(call|build|_\w+)$/;
 
 /**
@@ -94,15 +97,16 @@ function declareClass(declaration, all) {
     members
       .filter(({ kind, isInternal }) => chosen(kind) && !isInternal)
       .flatMap((each) => declareMember(each, members));
-  const calls = lines((kind) => kind === 'call');
+  // A subclass may define a property of an interface as a field or as a getter, but one of a class only as what it is.
+  const merged = lines((kind) => kind === 'call' || kind === 'property');
   const head = `declare class ${name}${declaration.result ? ` extends ${shortName(declaration.result)}` : ''} {`;
   return [
     ...documented(declaration, [head]),
     ...(members.some(({ kind }) => kind === 'constructor') ? [] : ['protected constructor();']),
-    ...lines((kind) => kind !== 'call'),
-    ...(EXTRA_MEMBERS[name] ?? []),
+    ...lines((kind) => kind === 'constructor' || kind === 'method'),
     '}',
-    ...(calls.length > 0 ? [`interface ${name} {`, ...calls, '}'] : []),
+    ...(merged.length > 0 ? [`interface ${name} {`, ...merged, '}'] : []),
+    ...(name in UNDECLARED ? [`interface ${name} ${UNDECLARED[name]}`] : []),
   ];
 }
 
@@ -126,23 +130,32 @@ function declareMember(member, siblings) {
   if (kind === 'property') {
     const setter = `set${names[0]?.charAt(0).toUpperCase()}${names[0]?.slice(1)}`;
     const isWritable = siblings.some((sibling) => sibling.isInternal && sibling.names.includes(setter));
-    return [
-      ...documented(
-        member,
-        names.map((name) => `get ${name}(): ${result};`),
-      ),
-      ...(isWritable ? names.map((name) => `set ${name}(value: ${result});`) : []),
-    ];
+    return documented(
+      member,
+      names.map((name) => `${isWritable ? '' : 'readonly '}${name}: ${result};`),
+    );
   }
-  const overloads = overloadsOf(member).slice(0, OVERRIDABLE.test(names[0] ?? '') ? 1 : undefined);
+  const signatures = OVERRIDABLE.test(names[0] ?? '')
+    ? [overridableSignature(member)]
+    : overloadsOf(member).map((overload) => `${overload}: ${result}`);
   return [
     ...documented(
       member,
-      names.flatMap((name) => overloads.map((overload) => `${name}${overload}: ${result};`)),
+      names.flatMap((name) => signatures.map((signature) => `${name}${signature};`)),
     ),
     ...(names.includes('close') ? ['[Symbol.dispose](): void;'] : []),
     ...(names.includes('iterator') ? [`[Symbol.iterator](): IterableIterator<(${result})[number]>;`] : []),
   ];
+}
+
+/**
+ * An override must match every overload, and the engine calls it by position, so there is only that one. A pair that
+ * an override returns is inferred to be an array, so the result is no tuple.
+ * @param {Declaration} method
+ * @returns {string}
+ */
+function overridableSignature(method) {
+  return `${overloadsOf(method)[0]}: ${method.result.replace(/^\[(.*), (.*)\]$/, '($1 | $2)[]')}`;
 }
 
 /**
