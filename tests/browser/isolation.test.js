@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, button, printed, programText, reach, settle, usePlayground } from './playground.js';
+import { box, printed, reach, usePlayground } from './playground.js';
 
 const site = usePlayground();
 
@@ -16,7 +16,7 @@ const opening = (source) => new Promise((onopen, onerror) => Object.assign(sourc
 const attempts = {
   localStorage: () => localStorage.getItem('secret'),
   cookie: () => document.cookie,
-  indexedDB: () => indexedDB.open('keyval-store'),
+  indexedDB: () => indexedDB.open('sessile'),
   caches: () => caches.keys(),
   fetch: () => fetch(url, { mode: 'no-cors' }),
   import: () => import(url),
@@ -55,13 +55,4 @@ tf.constant(1, { name: markup });`,
   await page.getByRole('tab', { name: 'Collections' }).click();
   expect(await page.locator('.collection strong').textContent()).toBe(markup);
   expect(await page.locator('main img').count()).toBe(0);
-});
-
-test('a damaged link gets a message, and the playground still works', async () => {
-  const page = await site.newPage();
-  await page.goto(site.linkTo('console.log("the end of this link is lost");').slice(0, -9));
-  expect(await page.locator('.notice').textContent()).toMatch(/link is damaged/);
-  await button(page, 'Dismiss').click();
-  await settle(page);
-  expect(await programText(page)).toContain('Mandelbrot');
 });

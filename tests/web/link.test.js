@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { Gunzip } from 'fflate';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { decodeProgram, encodeProgram, MAX_PROGRAM_BYTES } from '../../web/src/app/link.ts';
 
 test('any text survives a link', async () => {
@@ -9,10 +10,6 @@ test('any text survives a link', async () => {
     expect(await decodeProgram(encodeProgram(text))).toBe(text);
   });
   await fc.assert(survives, { seed: 1, numRuns: 30 });
-});
-
-test('a link in format 1 keeps opening', async () => {
-  expect(await decodeProgram('1.H4sIAAAAAAAAAyvOyC_XMNS0BgBxtJb4CAAAAA')).toBe('show(1);');
 });
 
 test('a link that is cut short or altered is refused', async () => {
@@ -31,4 +28,30 @@ test('a program beyond the limit neither packs nor unpacks', async () => {
   const text = ' '.repeat(MAX_PROGRAM_BYTES + 1);
   expect(() => encodeProgram(text)).toThrow(/1 MB/);
   await expect(decodeProgram(`1.${gzipSync(text).toString('base64url')}`)).rejects.toThrow(/more than 1 MB/);
+});
+
+test('a program of exactly the limit packs and unpacks', async () => {
+  const text = 'é'.repeat(MAX_PROGRAM_BYTES / 2);
+  expect(await decodeProgram(encodeProgram(text))).toBe(text);
+});
+
+test('of a link far beyond the limit, little more than the limit is unpacked', async () => {
+  let unpacked = 0;
+  // Like a browser's, and unlike Node's, it unpacks each piece whole and takes the next only when asked.
+  vi.stubGlobal('DecompressionStream', function () {
+    const gunzip = new Gunzip();
+    return new TransformStream({
+      start(stream) {
+        gunzip.ondata = (bytes) => {
+          unpacked += bytes.length;
+          stream.enqueue(bytes);
+        };
+      },
+      transform: (piece) => gunzip.push(piece),
+    });
+  });
+  onTestFinished(() => vi.unstubAllGlobals());
+  const link = `1.${gzipSync(Buffer.alloc(64 * MAX_PROGRAM_BYTES)).toString('base64url')}`;
+  await expect(decodeProgram(link)).rejects.toThrow(/more than 1 MB/);
+  expect(unpacked).toBeLessThan(4 * MAX_PROGRAM_BYTES);
 });

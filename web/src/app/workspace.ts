@@ -4,7 +4,7 @@ import { Cell, messageOf } from '../model/cell.ts';
 import { Notebook } from '../model/notebook.ts';
 import type { Files } from '../sandbox/protocol.ts';
 import { fetchFiles } from '../ui/fetch-files.ts';
-import { MAIN_DRAFT, newDraftId, readDraft, readFiles, writeDraft, writeFiles } from './drafts.ts';
+import { holdsOtherWork, MAIN_DRAFT, newDraftId, readDraft, readFiles, writeDraft, writeFiles } from './drafts.ts';
 import { decodeProgram } from './link.ts';
 
 const FIRST_PROGRAM = lessons.find(({ name }) => name === 'mandelbrot')?.program ?? '';
@@ -24,7 +24,7 @@ async function resolve(fragment: URLSearchParams): Promise<Opening> {
     if (!lesson) throw new Error(`There is no lesson '${name}'.`);
     return { text: lesson.program, files: fetchFiles(lesson.files.map((file) => `lessons/${file}`)) };
   }
-  const text = readDraft(id)?.text ?? (id === MAIN_DRAFT ? FIRST_PROGRAM : undefined);
+  const text = readDraft(id) ?? (id === MAIN_DRAFT ? FIRST_PROGRAM : undefined);
   if (text === undefined) throw new Error('That draft is not in this browser. To pass a program on, use Share.');
   return { text, files: readFiles(id).catch(() => new Map()), draft: id };
 }
@@ -66,7 +66,7 @@ export class Workspace {
       this.open(await resolve(new URLSearchParams(location.hash.slice(1))));
     } catch (error) {
       history.replaceState(null, '', location.pathname + location.search);
-      this.open(await resolve(new URLSearchParams()));
+      this.open(await resolve(new URLSearchParams()).catch(() => ({ text: FIRST_PROGRAM })));
       this.cell.notice.value = messageOf(error);
     }
   }
@@ -85,8 +85,7 @@ export class Workspace {
 
   private save(): void {
     const present = this.draft.peek();
-    // If another tab has saved over this draft since, both are kept.
-    const isOurs = present !== undefined && (readDraft(present)?.text ?? this.known) === this.known;
+    const isOurs = present !== undefined && !holdsOtherWork(present, this.known);
     const id = isOurs ? present : newDraftId();
     const { text } = this.cell.document;
     try {
