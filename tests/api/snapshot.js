@@ -2,18 +2,35 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { otherEntries } from '../../wasm/scripts/generate/entries.mjs';
+import { apiEntries } from '../../wasm/scripts/generate/reference.mjs';
 
 export const snapshotFile = path.join(import.meta.dirname, 'snapshot.txt');
 
+/** The entries of api.json, and the like of them for the other entry points, by the name of each entry point. */
+export function listedApi() {
+  const others = Object.entries(otherEntries()).map(([entry, declarations]) => [entry, apiEntries(declarations)]);
+  const sessile = JSON.parse(fs.readFileSync(path.join(import.meta.dirname, '../../dist/api.json'), 'utf8'));
+  return { sessile, ...Object.fromEntries(others) };
+}
+
 /** Such as "function nn.relu(features, name?): Tensor". Types of parameters are left out, since they may widen. */
+function linesOf({ kind, name, params, returns }, prefix) {
+  const start = `${kind} ${prefix}${name.replace(/^new |\(\)$/, '')}`;
+  if (kind === 'class' || kind === 'attribute') return [start];
+  if (kind === 'constant' || kind === 'property') return [`${start}: ${returns}`];
+  if (kind === 'type') {
+    const fieldsAndChoices = new Set(returns.match(/(?<=[{;] (readonly )?)\w+(?=\??:|\()|(?<=^|\| )'\w+'/g));
+    return [start, ...[...fieldsAndChoices].map((part) => `${start}.${part}`)];
+  }
+  const list = params.map((each) => (each.rest ? `...${each.name}` : each.optional ? `${each.name}?` : each.name));
+  return [`${start}(${list.join(', ')})${returns && `: ${returns}`}`];
+}
+
 export function currentApi() {
-  const entries = JSON.parse(fs.readFileSync(path.join(import.meta.dirname, '../../dist/api.json'), 'utf8'));
-  return entries.map(({ kind, name, params, returns }) => {
-    if (kind === 'type' || kind === 'class') return `${kind} ${name}`;
-    if (kind === 'constant' || kind === 'property') return `${kind} ${name}: ${returns}`;
-    const list = params.map((each) => (each.rest ? `...${each.name}` : each.optional ? `${each.name}?` : each.name));
-    return `${kind} ${name.replace(/^new |\(\)$/, '')}(${list.join(', ')})${returns && `: ${returns}`}`;
-  });
+  return Object.entries(listedApi()).flatMap(([entry, listed]) =>
+    listed.flatMap((each) => linesOf(each, entry === 'sessile' ? '' : `${entry}/`)),
+  );
 }
 
 const nameIn = (line) => /^\S+ [^(:]+/.exec(line)[0];

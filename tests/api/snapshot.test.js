@@ -1,19 +1,40 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import * as tf from 'sessile';
+import * as data from 'sessile/data';
+import * as display from 'sessile/display';
 import { expect, test } from 'vitest';
-import { brokenLines, currentApi, snapshotFile } from './snapshot.js';
+import { filesIn, root } from '../../wasm/scripts/shell.mjs';
+import { brokenLines, currentApi, listedApi, snapshotFile } from './snapshot.js';
+
+const listed = listedApi();
 
 test('no recorded name or signature has gone', () => {
   const recorded = fs.readFileSync(snapshotFile, 'utf8').trim().split('\n');
   expect(brokenLines(recorded, currentApi())).toEqual([]);
 });
 
-test('every listed function, class and constant is exported', () => {
-  const paths = currentApi().flatMap((line) => /^(?:function|class|constant) ([\w.]+)/.exec(line)?.[1] ?? []);
-  expect(paths.length).toBeGreaterThan(500);
-  expect(paths.filter((path) => path.split('.').reduce((parent, name) => parent?.[name], tf) === undefined)).toEqual(
-    [],
-  );
+test.each([
+  ['sessile', tf],
+  ['sessile/data', data],
+  ['sessile/display', display],
+])('%s exports what is listed, and nothing else', (entry, module) => {
+  const values = listed[entry].filter(({ kind }) => ['function', 'class', 'constant'].includes(kind));
+  const paths = values.map(({ name }) => name.split('.'));
+  expect(paths.filter((steps) => steps.reduce((parent, name) => parent?.[name], module) === undefined)).toEqual([]);
+  expect(new Set(Object.keys(module))).toEqual(new Set(paths.map(([first]) => first)));
+});
+
+test('the embedded element reads each listed attribute', () => {
+  const sources = [...filesIn('web/src/embed', /\.tsx?$/), ...filesIn('web/src/styles', /\.css$/)];
+  const code = sources.map((file) => fs.readFileSync(path.join(root, file), 'utf8')).join('');
+  for (const { name } of listed['sessile/embed']) expect(code).toMatch(new RegExp(`'${name}'\\)|\\[${name}\\b`));
+});
+
+test('the reference has every listed name', () => {
+  const reference = fs.readFileSync(path.join(root, 'dist/reference.md'), 'utf8');
+  const isShown = ({ name, signature }) => reference.includes(signature) || reference.includes(`\`${name}\``);
+  expect(Object.values(listed).flatMap((entries) => entries.filter((each) => !isShown(each)))).toEqual([]);
 });
 
 test.each([

@@ -15,7 +15,7 @@ import { fail } from '../shell.mjs';
 
 /**
  * @typedef {object} Declaration
- * @property {(typeof KINDS)[number]} kind
+ * @property {(typeof KINDS)[number] | 'attribute'} kind
  * @property {boolean} isInternal
  * @property {boolean} isHandwritten
  * @property {string} owner
@@ -63,6 +63,15 @@ export function parseDeclarations(text) {
   const declarations = text.slice(0, -1).split('\f').map(parseDeclaration);
   checkNames(declarations);
   return declarations;
+}
+
+/**
+ * A public declaration that does not come from the engine.
+ * @param {Pick<Declaration, 'kind' | 'names'> & Partial<Declaration>} fields
+ * @returns {Declaration}
+ */
+export function publicDeclaration(fields) {
+  return { isInternal: false, isHandwritten: true, owner: '', parameters: [], result: '', doc: '', ...fields };
 }
 
 /**

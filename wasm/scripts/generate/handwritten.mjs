@@ -1,91 +1,135 @@
 // The public declarations that are written in TypeScript, in the form of the engine's own.
-import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
-import { root } from '../shell.mjs';
+import { fail, filesIn, root } from '../shell.mjs';
+import { publicDeclaration, typeOfLiteral } from './declarations.mjs';
 
 /** @import { Declaration, Parameter } from './declarations.mjs' */
+/** @typedef {ts.NamedDeclaration & { type?: ts.TypeNode, parameters?: readonly ts.ParameterDeclaration[] }} Described */
+/** @typedef {ts.InterfaceDeclaration | ts.TypeAliasDeclaration} NamedType */
 
-/** The files that wasm/src/index.ts publishes from, each with its namespace. */
-const PUBLISHED_FILES = {
-  'wasm/src/arrays/dtype.ts': '',
-  'wasm/src/arrays/dtypes.ts': '',
-  'wasm/src/arrays/ndarray.ts': '',
-  'wasm/src/errors/building.ts': '',
-  'wasm/src/errors/running.ts': 'errors.',
-  'wasm/src/ready.ts': '',
-  'wasm/src/version.ts': '',
-};
+// With no import followed, what is generated or belongs to a library stays out.
+const program = ts.createProgram(
+  ['wasm/src', 'web/src/display'].flatMap((folder) => filesIn(folder, /\.ts$/)).map((file) => path.join(root, file)),
+  { noResolve: true, module: ts.ModuleKind.Preserve, lib: ['lib.es5.d.ts'], types: [] },
+);
+const checker = program.getTypeChecker();
 
 /**
  * @param {string} file
- * @returns {ts.Statement[]}
+ * @returns {ts.Symbol}
  */
-function exportsOf(file) {
-  const source = ts.createSourceFile(
-    file,
-    fs.readFileSync(path.join(root, file), 'utf8'),
-    ts.ScriptTarget.Latest,
-    true,
-  );
-  return source.statements.filter((statement) => statement.getText().startsWith('export '));
-}
-
-/** @returns {string[]} The names of the types in wasm/src/types.ts. */
-export function handwrittenTypes() {
-  return exportsOf('wasm/src/types.ts').map((node) => /** @type {ts.TypeAliasDeclaration} */ (node).name.text);
-}
-
-/** @returns {Declaration[]} */
-export function handwrittenDeclarations() {
-  return Object.entries(PUBLISHED_FILES).flatMap(([file, namespace]) =>
-    exportsOf(file).flatMap((node) => {
-      if (ts.isFunctionDeclaration(node)) return describe(node, 'function', namespace);
-      if (ts.isVariableStatement(node)) return describe(node.declarationList.declarations[0], 'constant', namespace);
-      if (!ts.isClassDeclaration(node)) return [];
-      const owner = node.name?.text ?? '';
-      return [
-        ...describe(node, 'class', namespace),
-        ...node.members.flatMap((member) => describeMember(member, owner)),
-      ];
-    }),
-  );
+function moduleAt(file) {
+  const source = program.getSourceFile(path.join(root, file));
+  return (source && checker.getSymbolAtLocation(source)) ?? fail(`${file} is not a module`);
 }
 
 /**
- * @param {ts.ClassElement} member
- * @param {string} owner
- * @returns {Declaration[]}
+ * @param {string} file
+ * @returns {string[]}
  */
-function describeMember(member, owner) {
-  if (ts.isConstructorDeclaration(member)) return describe(member, 'constructor', '', owner);
-  if (ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) return describe(member, 'function', `${owner}.`);
-  return describe(member, ts.isMethodDeclaration(member) ? 'method' : 'property', '', owner);
+export function exportedNames(file) {
+  return checker.getExportsOfModule(moduleAt(file)).map(({ name }) => name);
 }
 
 /**
- * Only what has a doc comment is public.
- * @param {(ts.NamedDeclaration & { type?: ts.TypeNode, parameters?: readonly ts.ParameterDeclaration[] }) | undefined} node
- * @param {Declaration['kind']} kind
- * @param {string} prefix
- * @param {string} owner
+ * What a module exports, and the types that those exports mention.
+ * @param {string} file
  * @returns {Declaration[]}
  */
-function describe(node, kind, prefix, owner = '') {
-  const comment = node && ts.getJSDocCommentsAndTags(node).find(ts.isJSDoc);
-  if (!node || !comment || comment.getText().includes('@internal')) return [];
-  return [
-    {
-      kind,
-      isInternal: false,
-      isHandwritten: true,
-      owner,
-      names: [prefix + (node.name?.getText() ?? owner)],
-      parameters: node.parameters?.map(describeParameter) ?? [],
-      result: node.type?.getText() ?? '',
-      doc: (ts.getTextOfJSDocComment(comment.comment) ?? '').replace(/\s+/g, ' '),
-    },
-  ];
+export function handwrittenDeclarations(file) {
+  /** @type {Set<NamedType>} */
+  const types = new Set();
+  const all = describeExports(moduleAt(file), '', types);
+  // The loop also visits the types that it adds.
+  for (const type of types) all.push(describeType(type, types));
+  return all;
+}
+
+/**
+ * @param {ts.Symbol | undefined} symbol
+ * @returns {ts.Declaration | undefined}
+ */
+function definitionOf(symbol) {
+  const isAlias = symbol && symbol.flags & ts.SymbolFlags.Alias;
+  const node = (isAlias ? checker.getAliasedSymbol(symbol) : symbol)?.declarations?.[0];
+  return node?.getSourceFile().isDeclarationFile ? undefined : node;
+}
+
+/** @param {ts.Node} node */
+const isType = (node) => ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+
+/**
+ * @param {ts.Symbol} module
+ * @param {string} namespace
+ * @param {Set<NamedType>} types Gathers the types that are met.
+ * @returns {Declaration[]}
+ */
+function describeExports(module, namespace, types) {
+  return checker.getExportsOfModule(module).flatMap((symbol) => {
+    const [name, node] = [namespace + symbol.name, definitionOf(symbol)];
+    if (node && isType(node)) types.add(node);
+    if (!node || isType(node)) return [];
+    if (ts.isSourceFile(node)) return describeExports(checker.getAliasedSymbol(symbol), `${name}.`, types);
+    if (ts.isClassDeclaration(node)) return describeClass(node, name, types);
+    const signature = checker.getTypeAtLocation(node).getCallSignatures()[0]?.getDeclaration();
+    return describe(signature ?? node, { kind: signature ? 'function' : 'constant', names: [name] }, types);
+  });
+}
+
+/**
+ * Only the members that have a doc comment are public.
+ * @param {ts.ClassDeclaration} node
+ * @param {string} title
+ * @param {Set<NamedType>} types
+ * @returns {Declaration[]}
+ */
+function describeClass(node, title, types) {
+  const owner = node.name?.text ?? '';
+  const members = node.members.filter(docOf).map((member) => {
+    const name = member.name?.getText() ?? owner;
+    if (ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) {
+      return describe(member, { kind: 'function', names: [`${owner}.${name}`] }, types);
+    }
+    const kind = ts.isMethodDeclaration(member) ? 'method' : member.name ? 'property' : 'constructor';
+    return describe(member, { kind, owner, names: [name] }, types);
+  });
+  return [describe(node, { kind: 'class', names: [title] }, types), ...members];
+}
+
+/**
+ * An interface is given as an object type, with the members that it inherits.
+ * @param {NamedType} node
+ * @param {Set<NamedType>} types
+ * @returns {Declaration}
+ */
+function describeType(node, types) {
+  const parameters = node.typeParameters?.map(({ name }) => name.text).join(', ');
+  const title = `${node.name.text}${parameters ? `<${parameters}>` : ''}`;
+  const alias = describe(node, { kind: 'type', names: [title] }, types);
+  if (ts.isTypeAliasDeclaration(node)) return alias;
+  /** @type {Described[]} */
+  const members = checker.getPropertiesOfType(checker.getTypeAtLocation(node)).flatMap((s) => definitionOf(s) ?? []);
+  for (const member of members) gatherTypes(member, types);
+  const docs = members.filter(docOf).map((member) => `\`${member.name?.getText()}\`: ${docOf(member)}`);
+  return { ...alias, result: `{ ${members.map(textOf).join(' ')} }`, doc: [alias.doc, ...docs].join(' ').trim() };
+}
+
+/**
+ * @param {Described} node
+ * @param {Parameters<typeof publicDeclaration>[0]} identity
+ * @param {Set<NamedType>} types
+ * @returns {Declaration}
+ */
+function describe(node, identity, types) {
+  const { type, parameters = [] } = node;
+  for (const part of [type, ...parameters]) if (part) gatherTypes(part, types);
+  return publicDeclaration({
+    ...identity,
+    parameters: parameters.map(describeParameter),
+    result: type ? textOf(type) : '',
+    doc: docOf(node),
+  });
 }
 
 /**
@@ -93,11 +137,40 @@ function describe(node, kind, prefix, owner = '') {
  * @returns {Parameter}
  */
 function describeParameter({ name, type, initializer, questionToken, dotDotDotToken }) {
+  const defaultText = initializer?.getText() ?? '';
   return {
     name: name.getText(),
-    type: type?.getText() ?? '',
-    defaultText: initializer?.getText() ?? '',
+    type: type ? textOf(type) : typeOfLiteral(defaultText),
+    defaultText,
     isOptional: Boolean(questionToken ?? initializer ?? dotDotDotToken),
     isRest: Boolean(dotDotDotToken),
   };
+}
+
+/**
+ * @param {ts.Node} node
+ * @param {Set<NamedType>} types
+ */
+function gatherTypes(node, types) {
+  const named = ts.isTypeReferenceNode(node) && definitionOf(checker.getSymbolAtLocation(node.typeName));
+  if (named && isType(named)) types.add(named);
+  node.forEachChild((child) => gatherTypes(child, types));
+}
+
+/**
+ * @param {ts.Node} node
+ * @returns {string}
+ */
+function textOf(node) {
+  return node.getText().replace(/\s+/g, ' ').replace(/^\| /, '');
+}
+
+/**
+ * @param {ts.Node} node
+ * @returns {string} Empty for what is internal. A comment that starts a file is about the file.
+ */
+function docOf(node) {
+  const comment = ts.getJSDocCommentsAndTags(node).find(ts.isJSDoc);
+  if (!comment || comment.pos === 0 || comment.getText().includes('@internal')) return '';
+  return (ts.getTextOfJSDocComment(comment.comment) ?? '').replace(/\s+/g, ' ');
 }

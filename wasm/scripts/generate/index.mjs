@@ -1,7 +1,7 @@
 // Writes everything that follows from the declarations in the built module. None of it is committed.
 import { filesIn, isStale, writeFile, writeIfChanged } from '../shell.mjs';
 import { listDeclarations, parseDeclarations } from './declarations.mjs';
-import { apiJson, referencePage } from './reference.mjs';
+import { apiEntries, referencePage } from './reference.mjs';
 import { apiModule } from './runtime.mjs';
 import { typesModule } from './types.mjs';
 
@@ -17,7 +17,8 @@ export async function generate(folder) {
   const text = await listDeclarations(folder);
   writeIfChanged(LIST, text);
   const declarations = parseDeclarations(text);
-  const inputs = [LIST, ...filesIn('wasm/src', /\.ts$/), ...filesIn('wasm/scripts', /\.mjs$/)];
+  const sources = ['wasm/src', 'wasm/scripts', 'web/src/display'].flatMap((each) => filesIn(each, /\.(ts|mjs)$/));
+  const inputs = [LIST, 'docs/embedding.md', ...sources];
   if (isStale('dist/api.json', inputs)) await write(declarations);
   return declarations;
 }
@@ -25,12 +26,14 @@ export async function generate(folder) {
 /** @param {Declaration[]} declarations */
 async function write(declarations) {
   // TypeScript's parser takes a while to load.
-  const { handwrittenDeclarations, handwrittenTypes } = await import('./handwritten.mjs');
+  const { exportedNames, handwrittenDeclarations } = await import('./handwritten.mjs');
+  const { otherEntries } = await import('./entries.mjs');
   writeFile('wasm/generated/glue.d.ts', 'export default function createModule(settings: object): Promise<unknown>;\n');
   writeFile('wasm/generated/api.js', apiModule(declarations));
-  writeFile('wasm/generated/api.d.ts', typesModule(declarations, handwrittenTypes()));
+  writeFile('wasm/generated/api.d.ts', typesModule(declarations, exportedNames('wasm/src/types.ts')));
 
-  const everything = [...declarations, ...handwrittenDeclarations()];
-  writeFile('dist/reference.md', referencePage(everything));
-  writeFile('dist/api.json', apiJson(everything));
+  const everything = [...declarations, ...handwrittenDeclarations('wasm/src/index.ts')];
+  writeFile('dist/reference.md', referencePage(everything, otherEntries()));
+  const lines = apiEntries(everything).map((entry) => JSON.stringify(entry));
+  writeFile('dist/api.json', `[\n${lines.join(',\n')}\n]\n`);
 }

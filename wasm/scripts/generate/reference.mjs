@@ -12,6 +12,7 @@ import { plainSignature } from './signatures.mjs';
 function signatureOf(declaration, title) {
   const { kind, result, isHandwritten } = declaration;
   if (kind === 'class') return `class ${title}${result ? ` extends ${result}` : ''}`;
+  if (kind === 'attribute') return `<sessile-playground ${title}>`;
   if (kind === 'constructor') return `${title}${plainSignature(declaration)}`;
   if (kind === 'type' || (kind === 'constant' && !isHandwritten)) return `${title} = ${result}`;
   if (kind === 'property' || kind === 'constant') return `${title}: ${result}`;
@@ -31,11 +32,11 @@ function publicOnes(declarations) {
 /**
  * One entry for each public name. That of a class has the parameters of its constructor.
  * @param {Declaration[]} declarations
- * @returns {string}
+ * @returns {object[]}
  */
-export function apiJson(declarations) {
+export function apiEntries(declarations) {
   const all = publicOnes(declarations);
-  const entries = all.flatMap((declaration) => {
+  return all.flatMap((declaration) => {
     const { kind, names, result, doc } = declaration;
     const name = shortName(names[0] ?? '');
     const constructor = kind === 'class' && all.find((each) => each.kind === 'constructor' && each.owner === name);
@@ -57,7 +58,6 @@ export function apiJson(declarations) {
       doc,
     }));
   });
-  return `[\n${entries.map((entry) => JSON.stringify(entry)).join(',\n')}\n]\n`;
 }
 
 /**
@@ -71,26 +71,40 @@ function sectionOf({ kind, owner, names: [path = ''] }) {
 }
 
 /**
- * @param {Declaration[]} declarations
+ * @param {Declaration} declaration
  * @returns {string}
  */
-export function referencePage(declarations) {
-  /** @type {Map<string, string[]>} */
+function itemOf(declaration) {
+  const [title = '', ...aliases] = titlesOf(declaration);
+  const also = aliases.length > 0 ? ` Also ${aliases.map((alias) => `\`${alias}\``).join(', ')}.` : '';
+  // The type of a tensor's name has backticks of its own.
+  const signature = signatureOf(declaration, title);
+  const code = signature.includes('`') ? `\`\` ${signature} \`\`` : `\`${signature}\``;
+  return `- ${code}  \n  ${declaration.doc}${also}`.trimEnd();
+}
+
+/**
+ * @param {Declaration[]} declarations Those of `sessile`.
+ * @param {Record<string, Declaration[]>} others Those of each other entry point.
+ * @returns {string}
+ */
+export function referencePage(declarations, others) {
+  /** @type {Map<string, Declaration[]>} */
   const sections = new Map();
-  for (const declaration of publicOnes(declarations)) {
-    const [title = '', ...aliases] = titlesOf(declaration);
-    const also = aliases.length > 0 ? ` Also ${aliases.map((alias) => `\`${alias}\``).join(', ')}.` : '';
-    const item = `- \`${signatureOf(declaration, title)}\`  \n  ${declaration.doc}${also}`.trimEnd();
-    const items = sections.get(sectionOf(declaration)) ?? [];
-    sections.set(sectionOf(declaration), declaration.kind === 'class' ? [item, ...items] : [...items, item]);
+  for (const each of publicOnes(declarations)) {
+    const items = sections.get(sectionOf(each)) ?? [];
+    sections.set(sectionOf(each), each.kind === 'class' ? [each, ...items] : [...items, each]);
   }
   /** @param {string} title */
   const order = (title) => `${['tf', 'cl', 'Ty'].indexOf(title.slice(0, 2))}${title}`;
-  const titles = [...sections.keys()].sort((a, b) => order(a).localeCompare(order(b), 'en'));
+  const sorted = [...sections].sort(([a], [b]) => order(a).localeCompare(order(b), 'en'));
+  const texts = [...sorted, ...Object.entries(others)].map(
+    ([title, items]) => `## ${title}\n\n${items.map(itemOf).join('\n')}\n`,
+  );
   return `# API reference
 
-Generated from the engine's declarations. Pass arguments by position, then any others in one plain object of keywords:
-\`tf.reduceSum(x, 1)\` or \`tf.reduceSum(x, { axis: 1, keepdims: true })\`.
+Pass arguments of \`tf\` by position, then any others in one plain object of keywords: \`tf.reduceSum(x, 1)\` or
+\`tf.reduceSum(x, { axis: 1, keepdims: true })\`. The other entry points are at the end.
 
-${titles.map((title) => `## ${title}\n\n${sections.get(title)?.join('\n')}\n`).join('\n')}`;
+${texts.join('\n')}`;
 }

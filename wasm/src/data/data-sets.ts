@@ -30,21 +30,28 @@ const LEAST_CLASSES = 10;
 
 /** Images with their labels. */
 export class DataSet {
+  /** One image in each row. */
+  readonly images: tf.NDArray;
+
+  /** The label of each image. */
+  readonly labels: tf.NDArray;
+
   /** How many times `nextBatch` has given every image. */
-  epochsCompleted = 0;
+  epochsCompleted: number = 0;
+
   readonly #seed: number | undefined;
   #left: Int32Array = new Int32Array();
 
-  constructor(
-    readonly images: tf.NDArray,
-    readonly labels: tf.NDArray,
-    seed?: number,
-  ) {
+  /** A seed makes the order of the batches repeatable. */
+  constructor(images: tf.NDArray, labels: tf.NDArray, seed?: number) {
     if (images.length !== labels.length)
       throw new tf.ValueError(`there are ${images.length} images, but ${labels.length} labels`);
+    this.images = images;
+    this.labels = labels;
     this.#seed = seed;
   }
 
+  /** The number of images. */
   get numExamples(): number {
     return this.images.length;
   }
