@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { root } from '../../wasm/scripts/shell.mjs';
 import { examplesIn } from '../support/examples.js';
-import { installInto, output, scratchFolder } from './support.js';
+import { installInto, output, README_RESULT, scratchFolder } from './support.js';
 
 test('an install from a git URL builds the package', { timeout: 1_200_000 }, async () => {
   const folder = scratchFolder();
@@ -18,5 +18,5 @@ test('an install from a git URL builds the package', { timeout: 1_200_000 }, asy
 
   await installInto(project, `git+file://${repository}`);
   fs.writeFileSync(path.join(project, 'readme.js'), examplesIn('README.md')[0].code);
-  expect(await output(project, process.execPath, 'readme.js')).not.toBe('');
+  expect(await output(project, process.execPath, 'readme.js')).toBe(`${README_RESULT}\n`);
 });

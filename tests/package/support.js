@@ -9,7 +9,10 @@ import puppeteer from 'puppeteer-core';
 import { findChromium, findFirefox } from '../../wasm/scripts/setup.mjs';
 import { root } from '../../wasm/scripts/shell.mjs';
 
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
+/** What the README's example prints. */
+export const README_RESULT = '32.00';
+
+const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 
 // A nested npm must not take the settings of the `npm test` that started it.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD|NODE_ENV)/.test(name)));

@@ -1,4 +1,4 @@
-// The packed package, used as its users will use it.
+// What `npm run release` writes, used as its users will use it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -8,8 +8,9 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import webpack from 'webpack';
 import { findFirefox } from '../../wasm/scripts/setup.mjs';
 import { root } from '../../wasm/scripts/shell.mjs';
+import { encodeProgram } from '../../web/src/app/link.ts';
 import { examplesIn } from '../support/examples.js';
-import { firstLog, installInto, launch, output, scratchFolder, serve, tool } from './support.js';
+import { firstLog, installInto, launch, output, README_RESULT, scratchFolder, serve, tool } from './support.js';
 
 const EXPECTED = '{"counts":[[20,1],[20,4]],"traced":true}';
 const STRICT_POLICY = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
@@ -25,8 +26,8 @@ function writePage(page, script) {
 }
 
 beforeAll(async () => {
-  const packed = await output(root, 'npm', 'pack', '--ignore-scripts', '--json', '--pack-destination', folder);
-  tarball = inFolder(JSON.parse(packed)[0].filename);
+  await output(root, process.execPath, 'wasm/scripts/release.mjs', folder);
+  tarball = inFolder(fs.readdirSync(folder).find((name) => name.endsWith('.tgz')));
   await installInto(folder, tarball);
   fs.writeFileSync(inFolder('readme.js'), examplesIn('README.md')[0].code);
 });
@@ -54,9 +55,27 @@ test('the declarations have no `any`', () => {
 });
 
 test('the licences of what is bundled ship with it', () => {
-  const notices = fs.readFileSync(path.join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
-  for (const name of ['Emscripten', 'Eigen', 'musl', 'LLVM']) expect(notices).toContain(name);
-  expect(fs.existsSync(path.join(installed, 'LICENSE'))).toBe(true);
+  const inEngine = ['Emscripten', 'Eigen', 'musl', 'LLVM', 'jpeg-js', 'notmasteryet', 'papaparse'];
+  const inPlayground = ['preact', '@codemirror/view', 'elkjs'];
+  const notices = {
+    'node_modules/sessile/LICENSE': ['MIT'],
+    'node_modules/sessile/dist/THIRD-PARTY-NOTICES.txt': inEngine,
+    'node_modules/sessile/dist/display/display.licenses.md': ['fast-png'],
+    'node_modules/sessile/dist/embed/playground.licenses.md': inPlayground,
+    'site/LICENSE': ['MIT'],
+    'site/THIRD-PARTY-NOTICES.txt': inEngine,
+    'site/licenses.md': inPlayground,
+    'site/fonts.licenses.md': ['Open Font License'],
+  };
+  for (const [file, names] of Object.entries(notices)) {
+    for (const name of names) expect(fs.readFileSync(inFolder(file), 'utf8'), file).toContain(name);
+  }
+});
+
+test('installing it runs no script and adds no other package', () => {
+  expect(JSON.parse(fs.readFileSync(path.join(installed, 'package.json'), 'utf8'))).not.toHaveProperty('scripts');
+  const { packages } = JSON.parse(fs.readFileSync(inFolder('package-lock.json'), 'utf8'));
+  expect(Object.keys(packages)).toEqual(['', 'node_modules/sessile']);
 });
 
 // A ceiling against unnoticed growth. It is not the goal, which is 442 kB and is not met.
@@ -69,7 +88,7 @@ test('the download does not grow past its ceiling', () => {
 
 test('Node runs the Mandelbrot program and the example of the README', async () => {
   expect((await output(folder, process.execPath, 'main.js')).trim()).toBe(EXPECTED);
-  expect(await output(folder, process.execPath, 'readme.js')).not.toBe('');
+  expect(await output(folder, process.execPath, 'readme.js')).toBe(`${README_RESULT}\n`);
 });
 
 const bundlers = {
@@ -118,7 +137,7 @@ for (const name of ['chromium', 'firefox']) {
     });
 
     test('a Vite bundle runs the example of the README', async () => {
-      expect(await visit(await bundlers.vite('readme'))).not.toBe('');
+      expect(await visit(await bundlers.vite('readme'))).toBe(README_RESULT);
     });
 
     test('a Vite bundle computes on threads where the page is isolated, and on one elsewhere', async () => {
@@ -132,6 +151,19 @@ for (const name of ['chromium', 'firefox']) {
       fs.writeFileSync(inFolder('start-worker.js'), start);
       writePage('worker.html', 'start-worker.js');
       expect(await visit('worker.html', STRICT_POLICY)).toBe(EXPECTED);
+    });
+
+    test('the site runs a program from a folder of a plain file server', async () => {
+      const host = await serve(folder);
+      const page = await browser.newPage();
+      onTestFinished(() => page.close().finally(host.close));
+      const failures = [];
+      page.on('response', (response) => response.status() === 404 && failures.push(response.url()));
+      await page.goto(
+        `${host.origin}/site/index.html#program=${encodeProgram('show(`sum ${await new tf.Session().run(tf.add(20, 22))}`);')}`,
+      );
+      await page.waitForFunction(() => document.body.textContent.includes('sum 42'), { timeout: 0 });
+      expect(failures).toEqual([]);
     });
 
     test('a bare module script loads it from another origin', async () => {

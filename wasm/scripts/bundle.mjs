@@ -54,8 +54,17 @@ const mainEntryAsImport = {
 function writeTypes() {
   const options = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--stripInternal', '--noCheck'];
   run(path.join(root, 'node_modules/.bin/tsc'), ['-p', 'wasm', ...options, '--outDir', 'build/types']);
-  fs.cpSync(path.join(root, 'build/types/wasm/src'), path.join(root, 'dist/types/src'), { recursive: true });
-  fs.cpSync(path.join(root, 'wasm/generated/api.d.ts'), path.join(root, 'dist/types/generated/api.d.ts'));
+  fs.cpSync(path.join(root, 'wasm/generated/api.d.ts'), path.join(root, 'build/types/wasm/generated/api.d.ts'));
+
+  // Only what the entries lead to is shipped. The loop also visits the files that it adds.
+  const reached = new Set(Object.values(ENTRIES).map((source) => `src/${source}`));
+  for (const file of reached) {
+    const text = fs.readFileSync(path.join(root, `build/types/wasm/${file}.d.ts`), 'utf8');
+    writeFile(`dist/types/${file}.d.ts`, text);
+    for (const [, imported = ''] of text.matchAll(/['"](\.\.?\/[^'"]+)\.js['"]/g)) {
+      reached.add(path.posix.join(file, '..', imported));
+    }
+  }
   for (const [name, source] of Object.entries(ENTRIES)) {
     writeFile(`dist/${name}.d.ts`, `export * from './types/src/${source}.js';\n`);
   }

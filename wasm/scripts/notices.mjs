@@ -24,8 +24,9 @@ export function writeNotices(inputs) {
       name,
       fs.readFileSync(path.join(emscripten, file), 'utf8'),
     ]),
-    ...[...packages].map((folder) => [folder.replace(/.*node_modules\//, ''), licenceIn(path.resolve(root, folder))]),
-  ];
+    ...[...packages].map((folder) => [folder, licenceIn(path.resolve(root, folder))]),
+    ...inputs.filter((input) => input.includes('node_modules/')).map((file) => [file, headerOf(file)]),
+  ].flatMap(([name = '', text]) => (text ? [[name.replace(/.*node_modules\//, ''), text]] : []));
   const rule = '='.repeat(80);
   writeFile(
     'dist/THIRD-PARTY-NOTICES.txt',
@@ -41,4 +42,13 @@ function licenceIn(folder) {
   const file = fs.readdirSync(folder).find((name) => /^(licen[cs]e|copying)/i.test(name));
   if (!file) throw new Error(`${folder} is bundled, but has no licence file`);
   return fs.readFileSync(path.join(folder, file), 'utf8');
+}
+
+/**
+ * A file may be under another licence than its package, as the decoder of jpeg-js is.
+ * @param {string} file
+ * @returns {string | undefined}
+ */
+function headerOf(file) {
+  return /\/\*\s*(Copyright .*?)\*\//s.exec(fs.readFileSync(path.resolve(root, file), 'utf8'))?.[1];
 }

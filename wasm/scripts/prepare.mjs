@@ -6,6 +6,4 @@ import { root, run } from './shell.mjs';
 const { npm_command: command = '', INIT_CWD: started = '' } = process.env;
 const isInside = (started + path.sep).startsWith(root + path.sep);
 const isOwnInstall = isInside && ['install', 'ci'].includes(command);
-// npm 10 runs this in spite of `npm pack --ignore-scripts`.
-const isDeclined = command === 'pack' && process.env.npm_config_ignore_scripts === 'true';
-if (!isOwnInstall && !isDeclined) run('npm', ['run', 'build']);
+if (!isOwnInstall) run('npm', ['run', 'build']);
