@@ -89,6 +89,46 @@ test('examples share a graph and a session, and an edit above reaches those belo
   expect(await page.locator('iframe').count()).toBe(1);
 });
 
+test('a message says when its line is in an earlier example', async () => {
+  const page = await openTutorial(example("tf.getVariable('w', []);", 'session="twice"').repeat(2));
+  expect(await page.locator('.problem').textContent()).toMatch(/made at line 1 of earlier code\n.*again at line 1\./);
+});
+
+test("an element's own text is its program where it has no script", async () => {
+  const page = await openTutorial('<sessile-playground><pre>console.log(1 &lt; 2);</pre></sessile-playground>');
+  await eventually(() => printed(page)).toEqual(['true']);
+});
+
+test('an unknown panel or theme is named', async () => {
+  const page = await openTutorial(example(SUM, 'panels="editor plot" theme="night" manual'));
+  expect(await page.locator('.notice').textContent()).toMatch(/no panel 'plot'.*no theme 'night'/);
+});
+
+test("an example takes its own theme, and none of the page's text styles", async () => {
+  const style = 'text-transform: uppercase; direction: rtl; white-space: nowrap';
+  const page = await openTutorial(`<div style="${style}">${example(SUM, 'theme="dark" manual')}</div>`);
+  const inherited = await page.locator('.example').evaluate((element) => {
+    const { colorScheme, textTransform, direction, whiteSpace } = getComputedStyle(element);
+    return [colorScheme, textTransform, direction, whiteSpace];
+  });
+  expect(inherited).toEqual(['dark', 'none', 'ltr', 'normal']);
+});
+
+test.each([
+  [
+    "default-src 'self'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob: data:; worker-src blob: data:; style-src 'unsafe-inline'",
+    /^3$/,
+  ],
+  ["script-src 'self'", /must allow script-src 'unsafe-inline'/],
+  ["worker-src 'self'", /must allow worker-src data:/],
+])('under the policy %s, an example runs or says what it needs', async (policy, result) => {
+  const meta = `<meta http-equiv="Content-Security-Policy" content="${policy}">`;
+  site.server.pages.set('/policy.html', pageOf(meta + example(SUM), `${site.server.url}embed.js`));
+  const page = await site.newPage();
+  await page.goto(`${site.server.origin}/policy.html`);
+  expect(await page.locator('.outputs pre, .problem').textContent()).toMatch(result);
+});
+
 test('a page opened from disk needs no server', async () => {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sessile-page-'));
   onTestFinished(() => fs.rmSync(folder, { recursive: true }));

@@ -68,12 +68,16 @@ for (;;) {
 test('errors and findings stand at their lines', async () => {
   const page = await site.open('const a = tf.zeros([2, 3]);\n\ntf.matmul(a, a);', 'failed');
   const marked = (kind) => page.locator(`.cm-lintRange-${kind}`).textContent();
-  expect(await page.locator('.problem').textContent()).toMatch(/ValueError.*line 3$/s);
+  expect(await page.locator('.problem').textContent()).toMatch(/^ValueError.*\[2,3\]line 3$/);
   expect(await marked('error')).toBe('matmul');
 
   const cases = [
     ['const ok = 1;\nconst = 2;', 'failed', /SyntaxError.*line 2$/],
     ["\n\nimport x from 'left-pad';", 'failed', /cannot import 'left-pad'.*line 3$/],
+    ["import { nope } from 'sessile/data';", 'failed', /module 'sessile\/data' .*'nope'/],
+    ["\nPromise.reject(new Error('Not awaited'));", 'failed', /Not awaitedline 2$/],
+    ["await loadFiles('model.pb');", 'failed', /takes an array of names/],
+    ["await sleep('1s');", 'failed', /takes milliseconds/],
     [
       'const x = tf.placeholder(tf.float32);\nawait new tf.Session().run(x);',
       'failed',

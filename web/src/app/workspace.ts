@@ -1,6 +1,7 @@
 import { effect, signal } from '@preact/signals';
 import { lessons } from 'virtual:lessons';
-import { Cell, messageOf } from '../model/cell.ts';
+import { messageOf } from '../display/format.ts';
+import { Cell } from '../model/cell.ts';
 import { Notebook } from '../model/notebook.ts';
 import type { Files } from '../sandbox/protocol.ts';
 import { fetchFiles } from '../ui/fetch-files.ts';

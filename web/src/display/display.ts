@@ -3,7 +3,7 @@ import { parseCsv, parseNpy } from 'sessile/data';
 import { refuseUnknownOptions, toDense, type ArrayValue } from './arrays.ts';
 import { createButton, createSelect, createSlider } from './controls.ts';
 import type { Button, Control, Listen, SliderOptions } from './controls.ts';
-import { inspectAll } from './format.ts';
+import { inspectAll, messageOf } from './format.ts';
 import { imagesOf, type ImageOptions } from './images.ts';
 import type { Drawn, Output, Placement } from './outputs.ts';
 import { plotOf, type PlotInput, type PlotOptions } from './plots.ts';
@@ -60,7 +60,7 @@ export async function decodeData(host: Host, name: string, bytes: Uint8Array): P
     const withoutAlpha = Uint8Array.from(data).filter((_, i) => i % 4 !== 3);
     return new tf.NDArray(withoutAlpha, [height, width, 3], tf.uint8);
   } catch (cause) {
-    throw new Error(`Cannot read '${name}': ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+    throw new Error(`Cannot read '${name}': ${messageOf(cause)}`, { cause });
   }
 }
 
@@ -93,9 +93,13 @@ export function createDisplay(host: Host): Display {
       return createSelect(host.listen, controlId(), String(label), choices, options.value);
     },
     button: (label) => createButton(host.listen, controlId(), String(label)),
-    sleep: (milliseconds) => host.sleep(milliseconds),
+    sleep(milliseconds) {
+      if (!(Number.isFinite(milliseconds) && milliseconds >= 0)) throw new RangeError('sleep takes milliseconds.');
+      return host.sleep(milliseconds);
+    },
     loadData: async (name) => decodeData(host, name, await host.readFile(name)),
     async loadFiles(names) {
+      if (!Array.isArray(names)) throw new TypeError("loadFiles takes an array of names, such as ['model.pb'].");
       const files = new Map<string, Uint8Array>();
       for (const name of names) files.set(name, await host.readFile(name));
       return files;

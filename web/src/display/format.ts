@@ -24,6 +24,8 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 function bracket(open: string, items: string[], total: number, close: string): string {
   if (total > items.length) items.push(`… ${total - items.length} more`);
   const line = items.join(', ');

@@ -13,6 +13,12 @@ import { cellOf, programOf, wordsOf } from './cells.ts';
 
 const PANELS = ['editor', 'graph', 'collections', 'scopes', 'outputs'];
 const DEFAULT_PANELS = ['editor', 'outputs'];
+const THEMES = ['light', 'dark'];
+
+function mistakeIn(words: readonly string[], noun: string, known: readonly string[]): string {
+  const unknown = words.find((word) => !known.includes(word));
+  return unknown ? `There is no ${noun} '${unknown}'. There are ${known.join(', ')}.` : '';
+}
 
 interface ExampleProps {
   cell: Cell;
@@ -65,8 +71,8 @@ export function mount(element: HTMLElement, root: ShadowRoot): () => void {
   const panels = element.hasAttribute('panels') ? wordsOf(element, 'panels') : DEFAULT_PANELS;
   render(<Example cell={cell} panels={panels} original={programOf(element)} />, container);
   if (!element.hasAttribute('manual') && cell.status.value === 'idle') cell.run();
-  const unknown = panels.find((panel) => !PANELS.includes(panel));
-  if (unknown) cell.notice.value = `There is no panel '${unknown}'. There are ${PANELS.join(', ')}.`;
+  const mistakes = [mistakeIn(panels, 'panel', PANELS), mistakeIn(wordsOf(element, 'theme'), 'theme', THEMES)];
+  cell.notice.value = mistakes.join(' ').trim() || cell.notice.value;
 
   return () => {
     render(null, container);

@@ -1,4 +1,5 @@
 import { batch, computed, signal } from '@preact/signals';
+import { messageOf } from '../display/format.ts';
 import { followOffset, ProgramDocument, type Revision } from '../editor/document.ts';
 import { EditContext, type Edit } from '../edits/context.ts';
 import { EditRefused } from '../edits/refusal.ts';
@@ -18,8 +19,6 @@ export interface Highlight {
 }
 
 let parts = 0;
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** One editable program with all that its last run showed. The playground has one; a tutorial has one per example. */
 export class Cell {
@@ -144,7 +143,8 @@ export class Cell {
   }
 
   end(status: Status): void {
-    if (this.status.value !== 'running') return;
+    // A promise that nothing awaits may fail after the program has ended.
+    if (this.status.value !== 'running' && status !== 'failed') return;
     this.milliseconds = performance.now() - this.startedAt;
     this.outputs.publish();
     this.status.value = status;

@@ -1,10 +1,11 @@
 import { signal } from '@preact/signals';
+import { messageOf } from '../display/format.ts';
 import { prepare } from '../program/prepare.ts';
 import { Source } from '../program/source.ts';
 import type { Device, Files, Part, Report } from '../sandbox/protocol.ts';
 import { Sandbox, SandboxClosed } from '../sandbox/sandbox.ts';
 import type { Site } from '../sandbox/snapshot.ts';
-import { messageOf, type Cell } from './cell.ts';
+import type { Cell } from './cell.ts';
 
 /** How long a program has to come to rest after Stop, which keeps its session, before its sandbox is removed. */
 const GRACE_MILLISECONDS = 250;

@@ -17,7 +17,7 @@ export function Inspector({ cell, tabs }: { cell: Cell; tabs: readonly [Inspecto
       <div class="panel-head">
         <Tabs label="Inspector" names={tabs} current={tab.value} onChoose={(name) => (tab.value = name)} />
       </div>
-      <div class="panel-body" role="tabpanel" aria-label={tab.value} tabIndex={0}>
+      <div key={tab.value} class="panel-body" role="tabpanel" aria-label={tab.value} tabIndex={0}>
         <View cell={cell} />
       </div>
     </div>

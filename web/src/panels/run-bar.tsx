@@ -4,10 +4,10 @@ import type { Cell } from '../model/cell.ts';
 import { Button } from '../ui/controls.tsx';
 import { OffsetLink } from './editor.tsx';
 
-function statusText({ status, milliseconds }: Cell): string {
-  const time = milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-  return { idle: '', running: 'Running', done: `Done in ${time}`, stopped: 'Stopped', failed: 'Failed' }[status.value];
-}
+const STATUS_WORDS = { idle: '', running: 'Running', done: 'Done', stopped: 'Stopped', failed: 'Failed' };
+
+const formatTime = (milliseconds: number): string =>
+  milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 
 /** Ctrl+Enter runs from anywhere. Outside the editor and other fields, Ctrl+Z still undoes the program's last edit. */
 export function handleShortcut(cell: Cell, event: KeyboardEvent): void {
@@ -41,7 +41,8 @@ export function RunBar({ cell }: { cell: Cell }): VNode {
         onClick={() => document.redo()}
       />
       <span class="status" data-status={status.value} role="status">
-        {statusText(cell)}
+        {STATUS_WORDS[status.value]}
+        {status.value === 'done' && <span class="time"> in {formatTime(cell.milliseconds)}</span>}
       </span>
     </div>
   );

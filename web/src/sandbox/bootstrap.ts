@@ -27,10 +27,17 @@ function workerMain(): void {
       port?.postMessage({ type: 'failed', error: String(error) } satisfies WorkerMessage);
     }
   };
+  self.postMessage('started');
 }
 
 addEventListener('message', ({ source, data, ports }: MessageEvent<Boot>) => {
   if (source !== parent) return;
   const url = `data:text/javascript,${encodeURIComponent(`(${workerMain})()`)}`;
-  new Worker(url, { type: 'module' }).postMessage(data, [...ports]);
+  const worker = new Worker(url, { type: 'module' });
+  // The port stays here until the worker has started, so that the page can be told if it does not.
+  worker.addEventListener('message', () => worker.postMessage(data, [...ports]), { once: true });
+  worker.addEventListener('error', () => {
+    const error = "Its worker was refused. The page's content security policy must allow worker-src data:.";
+    ports[0]?.postMessage({ type: 'failed', error } satisfies WorkerMessage);
+  });
 });

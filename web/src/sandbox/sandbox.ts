@@ -1,3 +1,4 @@
+import { messageOf } from '../display/format.ts';
 import bootstrap from './bootstrap.ts?bundle';
 import type { Boot, Call, Device, Report, Requests, WorkerMessage } from './protocol.ts';
 
@@ -11,6 +12,13 @@ export class SandboxClosed extends Error {
   }
 }
 
+/** The frame inherits the page's policy, and cannot report that its one script was refused. */
+function allowsInlineScripts(): boolean {
+  const probe = Object.assign(document.createElement('script'), { text: 'document.currentScript.id = "ran"' });
+  document.head.appendChild(probe).remove();
+  return probe.id === 'ran';
+}
+
 /** A worker inside a frame that has an origin of its own: no storage, no cookies, no network, no access to the page. */
 export class Sandbox {
   private readonly frame = document.createElement('iframe');
@@ -21,14 +29,14 @@ export class Sandbox {
 
   constructor(device: Device, onReport: (report: Report) => void) {
     this.channel.port1.onmessage = ({ data }: MessageEvent<WorkerMessage>) => {
-      if (data.type === 'failed') return this.close(new Error(`The engine did not start. ${data.error}`));
+      if (data.type === 'failed') return this.fail(data.error);
       if (data.type !== 'reply') return onReport(data);
       const request = this.pending.get(data.id);
       this.pending.delete(data.id);
       if (data.error === undefined) request?.resolve(data.value);
       else request?.reject(new Error(data.error));
     };
-    this.start(device).catch((error: unknown) => this.close(new Error(`The engine did not load. ${String(error)}`)));
+    this.start(device).catch((error: unknown) => this.fail(messageOf(error)));
   }
 
   ask<Method extends keyof Requests>(
@@ -52,7 +60,14 @@ export class Sandbox {
     this.pending.clear();
   }
 
+  private fail(reason: string): void {
+    this.close(new Error(`The engine did not start. ${reason}`));
+  }
+
   private async start(device: Device): Promise<void> {
+    if (!allowsInlineScripts()) {
+      throw new Error("The page's content security policy must allow script-src 'unsafe-inline'.");
+    }
     const { frame } = this;
     frame.sandbox.add('allow-scripts');
     frame.style.display = 'none';

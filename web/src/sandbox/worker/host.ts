@@ -50,8 +50,11 @@ export class WorkerHost implements Host {
   async readFile(name: string): Promise<Uint8Array> {
     const bytes = this.files.get(name);
     if (bytes) return bytes;
-    const known = this.files.size > 0 ? `The files are ${[...this.files.keys()].join(', ')}.` : 'Drop it on the page.';
-    throw new Error(`There is no file '${name}'. ${known}`);
+    const advice =
+      this.files.size > 0
+        ? `The files are ${[...this.files.keys()].join(', ')}.`
+        : "Drop it on the playground, or name it in the element's files attribute.";
+    throw new Error(`There is no file '${name}'. ${advice}`);
   }
 
   decodeImage(bytes: Uint8Array): Promise<ImageData> {

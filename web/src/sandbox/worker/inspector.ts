@@ -75,12 +75,11 @@ export class Inspector {
   problemOf(error: unknown): Problem {
     if (!(error instanceof Error)) return { severity: 'error', message: `Uncaught ${inspect(error)}`, nodes: [] };
     const { traceback } = error as { traceback?: Traceback };
-    return {
-      severity: 'error',
-      message: this.program.withPlainLines(`${error.name}: ${error.message}`),
-      site: this.program.siteOf(traceback) ?? this.program.siteInStack(error.stack ?? ''),
-      nodes: [],
-    };
+    const site = this.program.siteOf(traceback) ?? this.program.siteInStack(error.stack ?? '');
+    const message = this.program.withPlainLines(`${error.name}: ${error.message}`);
+    // The page links to the site, and that link follows the line as the text is edited.
+    const repeated = new RegExp(`\nCalled at line ${site?.line}$`);
+    return { severity: 'error', message: message.replace(repeated, ''), site, nodes: [] };
   }
 
   async fetch(request: RunRequest): Promise<Output[]> {

@@ -1,7 +1,7 @@
 /** The worker in the sandbox: it starts the engine, runs the program and serves the page's requests. */
 import * as tf from 'sessile';
 import { createDisplay, decodeData } from '../../display/display.ts';
-import { formatShape } from '../../display/format.ts';
+import { formatShape, messageOf } from '../../display/format.ts';
 import type { Output } from '../../display/outputs.ts';
 import type { Boot, Call, Device, ExportFormat, Files, Kernel, Part, Requests, RunRequest } from '../protocol.ts';
 import { moduleToken, type WorkerMessage } from '../protocol.ts';
@@ -36,7 +36,7 @@ class Runner implements Requests {
   constructor(
     private readonly send: (message: WorkerMessage) => void,
     device: Device,
-    moduleUrls: ReadonlyMap<string, string>,
+    private readonly moduleUrls: ReadonlyMap<string, string>,
   ) {
     this.outbox = new Outbox(send, this.scheduler.startTimer);
     this.host = new WorkerHost((output) => this.emit(output), this.scheduler);
@@ -98,8 +98,8 @@ class Runner implements Requests {
     return this.log.quietly(() => exportGraph(format, this.inspector.session, tensors));
   }
 
-  messageOf(error: unknown): string {
-    return error instanceof Error ? this.program.withPlainLines(error.message) : String(error);
+  describeError(error: unknown): string {
+    return this.program.withPlainLines(messageOf(error));
   }
 
   private emit(output: Output): void {
@@ -115,7 +115,9 @@ class Runner implements Requests {
     try {
       this.showEverything();
     } finally {
-      this.send({ type: 'problems', problems: [this.inspector.problemOf(error)] });
+      const problem = this.inspector.problemOf(error);
+      for (const [name, url] of this.moduleUrls) problem.message = problem.message.replaceAll(url, name);
+      this.send({ type: 'problems', problems: [problem] });
     }
   }
 
@@ -149,7 +151,7 @@ export async function serve(
     try {
       send({ type: 'reply', id, value: await Reflect.apply(runner[method], runner, args) });
     } catch (error) {
-      send({ type: 'reply', id, error: runner.messageOf(error) });
+      send({ type: 'reply', id, error: runner.describeError(error) });
     }
   };
 }

@@ -56,7 +56,7 @@ export class Program {
   }
 
   siteOf(traceback: Traceback | null | undefined): Site | undefined {
-    const loaded = traceback && this.parts.find(({ files }) => files.includes(traceback.file));
+    const loaded = traceback && this.partIn(traceback.file);
     const start = loaded?.lineStarts[(traceback?.line ?? 0) - 1];
     if (!loaded || start === undefined) return undefined;
     return { part: loaded.part, line: traceback.line, offset: start + traceback.column - 1 };
@@ -75,10 +75,17 @@ export class Program {
   withPlainLines(message: string): string {
     return message.replace(
       /(\nCalled at )?(blob:[^\s:]+|program-\d+\.js):(\d+)(?::\d+)?/g,
-      (_, opening: string | undefined, file: string, line: string) =>
+      (_, opening: string | undefined, file: string, line: string) => {
+        const loaded = this.partIn(file);
         // A run is called by the worker, whose lines mean nothing to the reader.
-        opening && !this.parts.some(({ files }) => files.includes(file)) ? '' : `${opening ?? ''}line ${line}`,
+        if (opening && !loaded) return '';
+        return `${opening ?? ''}line ${line}${loaded && loaded !== this.parts.at(-1) ? ' of earlier code' : ''}`;
+      },
     );
+  }
+
+  private partIn(file: string): LoadedPart | undefined {
+    return this.parts.find(({ files }) => files.includes(file));
   }
 
   /** A part sees the top-level names of the earlier ones as globals. */
