@@ -15,6 +15,12 @@ target_link_options(sessile PRIVATE
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   # The linker must not let a string share the tail of another: see wasm/scripts/strip.mjs.
   target_link_options(sessile PRIVATE -Oz -sEMBIND_AOT LINKER:-O0)
+
+  set(reorder ${PROJECT_SOURCE_DIR}/wasm/scripts/reorder.mjs)
+  find_program(WASM_OPT wasm-opt NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  set_target_properties(sessile PROPERTIES LINK_DEPENDS ${reorder})
+  add_custom_command(TARGET sessile POST_BUILD
+    COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${reorder} $<TARGET_FILE_DIR:sessile>/sessile.wasm ${WASM_OPT})
 else()
   target_link_options(sessile PRIVATE -O0 --profiling-funcs)
 endif()

@@ -1,0 +1,124 @@
+// Sorts the functions of a linked module so that it compresses better: gzip looks back only 32 kB, and finds more to
+// repeat when similar code stands together. Usage: node reorder.mjs MODULE WASM_OPT
+import fs from 'node:fs';
+import { run } from './shell.mjs';
+
+const CODE_SECTION = 10;
+const FUNCTION_NAMES = 1;
+const ONE_BYTE_INDICES = 128;
+
+/** Functions are compared by the runs of this many bytes that they share. */
+const RUN_BYTES = 5;
+/** A run that is in more functions than this is within reach wherever they stand. */
+const COMMON = 200;
+/** The pull of a function halves over this many bytes of those that follow it. */
+const HALF_LIFE = 16_000;
+/** Below 1, a long function can outpull a short one that shares as much for its length. */
+const LENGTH_POWER = 0.7;
+
+const FEATURES = ['exception-handling', 'simd', 'bulk-memory', 'sign-ext', 'nontrapping-float-to-int', 'multivalue'];
+
+const [file, wasmOpt] = process.argv.slice(2);
+rewrite('--reorder-functions');
+const module = fs.readFileSync(file);
+const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === 'function');
+const order = bySimilarity(functionBodies(module), ONE_BYTE_INDICES - imported.length);
+fs.appendFileSync(file, namesInOrder(order, imported.length));
+rewrite('--reorder-functions-by-name');
+
+/**
+ * Runs one pass of Binaryen, which renumbers the calls. The levels keep its output as compact as the linker's.
+ * @param {string} pass
+ */
+function rewrite(pass) {
+  const features = FEATURES.map((feature) => `--enable-${feature}`);
+  run(wasmOpt, [file, '-o', file, pass, '--optimize-level=2', '--shrink-level=2', ...features]);
+}
+
+/**
+ * Chains the functions greedily: the next one shares the most rare runs, for its length, with those just before it.
+ * @param {Buffer[]} bodies The most called first.
+ * @param {number} kept How many of the first ones stay there, since their indices are the shortest.
+ * @returns {number[]}
+ */
+function bySimilarity(bodies, kept) {
+  const runs = bodies.map(runsIn);
+  /** @type {Map<number, number[]>} */
+  const holders = new Map();
+  runs.forEach((own, index) => {
+    for (const run of own) holders.get(run)?.push(index) ?? holders.set(run, [index]);
+  });
+
+  const weights = bodies.map(({ length }) => length ** -LENGTH_POWER);
+  const pull = new Float64Array(bodies.length);
+  /** @type {number[]} */
+  const order = [];
+  while (order.length < bodies.length) {
+    const next = strongest(pull.subarray(0, order.length < kept ? kept : undefined));
+    order.push(next);
+    const decay = 0.5 ** (bodies[next].length / HALF_LIFE);
+    for (let index = 0; index < pull.length; index++) if (pull[index] > 0) pull[index] *= decay;
+    pull[next] = -Infinity;
+    for (const run of runs[next]) {
+      const others = holders.get(run) ?? [];
+      if (others.length <= COMMON) for (const other of others) pull[other] += weights[other] / others.length;
+    }
+  }
+  return order;
+}
+
+/** @param {Float64Array} pull */
+function strongest(pull) {
+  let best = 0;
+  for (let index = 1; index < pull.length; index++) if (pull[index] > pull[best]) best = index;
+  return best;
+}
+
+/** @param {Buffer} body */
+function runsIn(body) {
+  const starts = Math.max(0, body.length - RUN_BYTES + 1);
+  return new Set(Array.from({ length: starts }, (_, at) => body.readUIntLE(at, RUN_BYTES)));
+}
+
+/** @param {Buffer} bytes A module. */
+function functionBodies(bytes) {
+  let at = 8;
+  const number = () => {
+    let value = 0;
+    for (let shift = 0, byte = 128; byte >= 128; shift += 7) value |= ((byte = bytes[at++]) & 127) << shift;
+    return value;
+  };
+  const sized = () => {
+    const size = number();
+    return bytes.subarray(at, (at += size));
+  };
+  while (bytes[at++] !== CODE_SECTION) sized();
+  number();
+  return Array.from({ length: number() }, sized);
+}
+
+/**
+ * A name section in which the names sort in the given order.
+ * @param {number[]} order
+ * @param {number} first The index of the first function that is not imported.
+ */
+function namesInOrder(order, first) {
+  const text = (/** @type {string} */ name) => withSize([...Buffer.from(name)]);
+  const places = order.map((index, place) => ({ index, place })).sort((a, b) => a.index - b.index);
+  const names = places.flatMap(({ index, place }) => [...leb(first + index), ...text(`f${1e6 + place}`)]);
+  const content = [...text('name'), FUNCTION_NAMES, ...withSize([...leb(order.length), ...names])];
+  return Buffer.from([0, ...withSize(content)]);
+}
+
+/** @param {number[]} bytes */
+function withSize(bytes) {
+  return [...leb(bytes.length), ...bytes];
+}
+
+/**
+ * @param {number} value
+ * @returns {number[]}
+ */
+function leb(value) {
+  return value < 128 ? [value] : [(value & 127) | 128, ...leb(value >>> 7)];
+}
