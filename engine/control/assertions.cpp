@@ -30,7 +30,7 @@ Value assert_relation(Args& a, const char* type, const char* symbol, const Value
   const Outputs both = convert_all({a["x"], other.is_null() ? a["y"] : other});
   const Output flags = op(type, {both[0], both[1]});
   const std::string claim = format("x {} {} does not hold everywhere", symbol, other.is_null() ? "y" : "0");
-  if (both[0].node->type == "Const" && both[1].node->type == "Const") {
+  if (both[0].node()->type == "Const" && both[1].node()->type == "Const") {
     if (const Tensor known = constant_value(flags); known && std::ranges::count(known.ints(), 0) > 0) {
       fail(ErrorKind::kInvalidArgument, "{}{}, for {} and {}", preface(a), claim, constant_value(both[0]),
            constant_value(both[1]));

@@ -24,7 +24,7 @@ Branch& Branch::fork(Region* outer, Output predicate) {
 
 Output Branch::admit(Output x) {
   const Output opposite = other_->captured(x);
-  Node& gate = opposite ? *opposite.node : wire(this, x.is_reference() ? "RefSwitch" : "Switch", {x, predicate_});
+  Node& gate = opposite ? *opposite.node() : wire(this, x.is_reference() ? "RefSwitch" : "Switch", {x, predicate_});
   return gate.output(is_true_ ? 1 : 0);
 }
 

@@ -35,7 +35,7 @@ void merge_leaves(Branch& branch, const Value& if_true, const Value& if_false, O
     require(left[i].dtype() == right[i].dtype(), "{} must have the same dtype, but '{}' is {} and '{}' is {}", kResults,
             left[i].name(), left[i].dtype(), right[i].name(), right[i].dtype());
     for (const Output result : {left[i], right[i]}) {
-      if (result.node->context != nullptr) result.node->context->check_use(result, &branch);
+      if (result.node()->context != nullptr) result.node()->context->check_use(result, &branch);
     }
     merged.push_back(branch.merge(left[i], right[i]));
   }

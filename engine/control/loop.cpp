@@ -56,7 +56,7 @@ Output Loop::result(Variable& variable) {
 
 Node& Loop::pivot() {
   if (condition == nullptr) return *variables[0].merge;
-  return body_pivot_ != nullptr ? *body_pivot_ : *value(variables[0]).node;
+  return body_pivot_ != nullptr ? *body_pivot_ : *value(variables[0]).node();
 }
 
 Output Loop::admit(Output x) {
@@ -68,14 +68,14 @@ Output Loop::admit(Output x) {
 }
 
 bool Loop::needs_pivot(const Node& node) const {
-  return std::ranges::all_of(node.inputs, [](Output x) { return is_capture(*x.node); });
+  return std::ranges::all_of(node.inputs, [](Output x) { return is_capture(*x.node()); });
 }
 
-Loop& loop_left_by(const Node& exit) { return *loop_of(region_of(*exit.inputs[0].node)); }
+Loop& loop_left_by(const Node& exit) { return *loop_of(region_of(*exit.inputs[0].node())); }
 
 bool is_loop_merge(const Node& node) {
   return role_of(node) == Role::kMerge &&
-         std::ranges::any_of(node.inputs, [](Output x) { return role_of(*x.node) == Role::kEnter; });
+         std::ranges::any_of(node.inputs, [](Output x) { return role_of(*x.node()) == Role::kEnter; });
 }
 
 }  // namespace sessile

@@ -60,7 +60,7 @@ Region* place_merge(Node& merge) {
     return common;
   }
   Loop::Variable variable{.merge = &merge};
-  for (const Output x : merge.inputs) (role_of(*x.node) == Role::kEnter ? variable.enter : variable.next) = x.node;
+  for (const Output x : merge.inputs) (role_of(*x.node()) == Role::kEnter ? variable.enter : variable.next) = x.node();
   Loop& loop = loop_around(merge, region_of(*variable.enter));
   if (merge.inputs.size() == 2 && variable.next != nullptr && role_of(*variable.next) == Role::kNextIteration) {
     loop.variables.push_back(variable);
@@ -73,7 +73,7 @@ Region* place_merge(Node& merge) {
 // Makes `node` the `part` of the variable whose `before` it reads.
 Loop& attach(Node& node, Node* Loop::Variable::* before, Node* Loop::Variable::* part) {
   Loop& loop = loop_around(node, innermost_input(node));
-  const auto found = std::ranges::find(loop.variables, node.inputs[0].node, before);
+  const auto found = std::ranges::find(loop.variables, node.inputs[0].node(), before);
   if (found == loop.variables.end() || (part == &Loop::Variable::gate && found->gate != nullptr)) {
     loop.is_regular = false;
   } else {
@@ -85,13 +85,13 @@ Loop& attach(Node& node, Node* Loop::Variable::* before, Node* Loop::Variable::*
 Region* place_switch(Node& gate, Recovered& state) {
   Region* region = innermost_input(gate);
   Output predicate = gate.inputs[1];
-  if (predicate.node->type == "LoopCond") {
+  if (predicate.node()->type == "LoopCond") {
     Loop& loop = attach(gate, &Loop::Variable::merge, &Loop::Variable::gate);
-    loop.condition = predicate.node;
+    loop.condition = predicate.node();
     loop.condition->context = &loop;
     return &loop;
   }
-  while (predicate.node->type == "Identity") predicate = predicate.node->inputs[0];
+  while (predicate.node()->type == "Identity") predicate = predicate.node()->inputs[0];
   for (const Choice& choice : state.choices) {
     if (choice.predicate == predicate && choice.branch->outer() == region) return choice.branch;
   }
@@ -135,7 +135,7 @@ std::vector<Node*> in_dataflow_order(Graph& graph, int first) {
       Node& node = *path.back().first;
       const size_t next = path.back().second++;
       if (next < node.inputs.size()) {
-        if (role_of(*node.inputs[next].node) != Role::kNextIteration) visit(*node.inputs[next].node);
+        if (role_of(*node.inputs[next].node()) != Role::kNextIteration) visit(*node.inputs[next].node());
       } else if (next - node.inputs.size() < node.control_inputs.size()) {
         visit(*node.control_inputs[next - node.inputs.size()]);
       } else {
@@ -150,7 +150,7 @@ std::vector<Node*> in_dataflow_order(Graph& graph, int first) {
 bool lacks_region(Node& node) {
   const Role role = role_of(node);
   if (node.context != nullptr) return false;
-  if (role == Role::kExit) return loop_of(region_of(*node.inputs[0].node)) == nullptr;
+  if (role == Role::kExit) return loop_of(region_of(*node.inputs[0].node())) == nullptr;
   return role == Role::kSwitch || role == Role::kEnter;
 }
 

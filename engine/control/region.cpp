@@ -29,14 +29,14 @@ Region::Region(Region* outer) : loop_(loop_of(outer)), outer_(outer) {
 }
 
 Output& Region::captured(Output x) {
-  return captured_[(static_cast<uint64_t>(x.node->id) << 32U) | static_cast<uint32_t>(x.index)];
+  return captured_[(static_cast<uint64_t>(x.node()->id) << 32U) | static_cast<uint32_t>(x.index())];
 }
 
 Output Region::capture(Output x) {
   Region* home = home_of(x);
   if (home == this) return x;
   const bool is_recalled = forward != nullptr && home == forward;
-  if (is_recalled && is_capture(*x.node)) return capture(x.node->inputs[0]);
+  if (is_recalled && is_capture(*x.node())) return capture(x.node()->inputs[0]);
 
   const Output source = is_recalled ? x : capture_in(outer_, x);
   Output& inside = captured(source);
@@ -80,7 +80,7 @@ Node* Region::route(Node* control_input) {
     const ControlDependencies waiting({control_input});
     signal = convert(true, kBool, "control_dependency");
   }
-  return loop_->capture(signal).node;
+  return loop_->capture(signal).node();
 }
 
 void Region::adopt(Node& node) {
@@ -107,8 +107,9 @@ void Region::check_use(Output inner, const ControlContext* user) const {
 Region* current_region() { return static_cast<Region*>(current_graph().state.context); }
 
 Region* home_of(Output x) {
-  Branch* branch = branch_of(*x.node);
-  return branch != nullptr && role_of(*x.node) == Role::kSwitch ? &branch->side(x.index == 1) : region_of(*x.node);
+  Branch* branch = branch_of(*x.node());
+  return branch != nullptr && role_of(*x.node()) == Role::kSwitch ? &branch->side(x.index() == 1)
+                                                                  : region_of(*x.node());
 }
 
 bool is_open_to(const Region* region, const Region* user) {
@@ -124,7 +125,7 @@ bool is_capture(const Node& node) {
 }
 
 Output uncaptured(Output x) {
-  while (is_capture(*x.node)) x = x.node->inputs[0];
+  while (is_capture(*x.node())) x = x.node()->inputs[0];
   return x;
 }
 

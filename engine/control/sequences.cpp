@@ -24,7 +24,7 @@ RowReader::RowReader(const Value& structure, const char* what) : structure_(stru
   for (const Output rows : tensors) arrays_.push_back(&TensorArray::of_rows(rows, count_));
 }
 
-Value RowReader::read(Operand index) const {
+Value RowReader::read(const Operand& index) const {
   List rows;
   for (const TensorArray* array : arrays_) rows.push_back(array->read(index));
   return pack_like(structure_, rows);
@@ -41,7 +41,7 @@ const TensorArray& RowWriter::array(size_t i, const Outputs& state) const {
   return arrays_[i]->with_flow(state[state.size() - arrays_.size() + i]);
 }
 
-Outputs RowWriter::write(const Outputs& state, Operand index, const List& rows) const {
+Outputs RowWriter::write(const Outputs& state, const Operand& index, const List& rows) const {
   Outputs flows;
   for (size_t i = 0; i < arrays_.size(); ++i) flows.push_back(array(i, state).write(index, rows[i]).flow());
   return flows;

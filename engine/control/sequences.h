@@ -17,7 +17,7 @@ class RowReader {
   int64_t known_count() const { return known_count_; }
 
   // A structure like the given one. Each row can be read once.
-  Value read(Operand index) const;
+  Value read(const Operand& index) const;
 
  private:
   Value structure_;
@@ -34,7 +34,7 @@ class RowWriter {
   const Outputs& initial_flows() const { return initial_flows_; }
 
   // Both take the flows from the end of `state`. `write` gives the new ones.
-  Outputs write(const Outputs& state, Operand index, const List& rows) const;
+  Outputs write(const Outputs& state, const Operand& index, const List& rows) const;
   List stack(const Outputs& state) const;
 
  private:

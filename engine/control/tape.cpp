@@ -28,7 +28,7 @@ Tape::Tape(Loop& forward) : forward_(forward), stack_home_(forward.outer()) {
     const Inside body(forward);
     const Output incremented = forward.value(*count) + 1;
     forward.set_next(*count, incremented);
-    increment_ = incremented.node;
+    increment_ = incremented.node();
     pushes_.next = count->next;
   }
 
@@ -44,7 +44,7 @@ Tape::Tape(Loop& forward) : forward_(forward), stack_home_(forward.outer()) {
   if (enclosing == nullptr) return;
   stack_home_ = enclosing->stack_home_;
   graph.add_control_input(*count->enter, *enclosing->increment_);
-  enclosing->pops_.hold_for(*backward_->result(remaining).node);
+  enclosing->pops_.hold_for(*backward_->result(remaining).node());
 }
 
 Output Tape::recall(Output x, Region& mirror) {
@@ -52,7 +52,7 @@ Output Tape::recall(Output x, Region& mirror) {
   const Block block;
   block.state().control_inputs.clear();
   block.state().context = &mirror;
-  if (role_of(*x.node) == Role::kConstant) return constant(x.node->attr("value").as_tensor());
+  if (role_of(*x.node()) == Role::kConstant) return constant(x.node()->attr("value").as_tensor());
 
   block.state().context = stack_home_;
   const Output stack = op("StackV2", {-1}, {{"elem_type", x.dtype()}}, "f_acc");
@@ -71,7 +71,7 @@ Output Tape::recall(Output x, Region& mirror) {
 
 Outputs values_pushed_for(const Node& pop) {
   Outputs pushed;
-  std::vector<Node*> holders = {uncaptured(pop.inputs[0]).node};
+  std::vector<Node*> holders = {uncaptured(pop.inputs[0]).node()};
   while (!holders.empty()) {
     const Node* holder = holders.back();
     holders.pop_back();

@@ -32,12 +32,12 @@ TensorArray& TensorArray::make(DType dtype, Output size, const Shape& element_sh
 TensorArray& TensorArray::of_rows(Output rows, Output size) { return make(rows.dtype(), size).unstack(rows); }
 
 std::string TensorArray::describe() const {
-  return sessile::format("<tf.TensorArray '{}' dtype={}>", shared_->handle.node->name, shared_->dtype);
+  return sessile::format("<tf.TensorArray '{}' dtype={}>", shared_->handle.node()->name, shared_->dtype);
 }
 
 TensorArray& TensorArray::with_flow(Output flow) const { return owner()->own<TensorArray>(shared_, flow); }
 
-Output TensorArray::convert_value(Operand value) const { return convert_like(value, shared_->dtype, "value"); }
+Output TensorArray::convert_value(const Operand& value) const { return convert_like(value, shared_->dtype, "value"); }
 
 void TensorArray::note_element_shape(const Shape& shape) const {
   Shape& known = shared_->element_shape;
@@ -46,28 +46,28 @@ void TensorArray::note_element_shape(const Shape& shape) const {
   if (shared_->infers_shape) known = known.merge(shape);
 }
 
-TensorArray& TensorArray::write(Operand index, Operand value, std::string_view name) const {
+TensorArray& TensorArray::write(const Operand& index, const Operand& value, std::string_view name) const {
   const NameScope scope(name, "TensorArrayWrite");
   const Output element = convert_value(value);
   note_element_shape(element.shape());
   return with_flow(op("TensorArrayWriteV3", {shared_->handle, index, element, flow_}));
 }
 
-TensorArray& TensorArray::scatter(Operand indices, Operand value, std::string_view name) const {
+TensorArray& TensorArray::scatter(const Operand& indices, const Operand& value, std::string_view name) const {
   const NameScope scope(name, "TensorArrayScatter");
   const Output rows = convert_value(value);
   note_element_shape(rows.shape().with_rank_at_least(1, "the value").slice(1));
   return with_flow(op("TensorArrayScatterV3", {shared_->handle, indices, rows, flow_}));
 }
 
-TensorArray& TensorArray::unstack(Operand value, std::string_view name) const {
+TensorArray& TensorArray::unstack(const Operand& value, std::string_view name) const {
   const NameScope scope(name, "TensorArrayUnstack");
   const Output rows = convert_value(value);
   rows.shape().with_rank_at_least(1, "the value");
   return scatter(op("Range", {0, dim_of(rows, 0), 1}), rows);
 }
 
-TensorArray& TensorArray::split(Operand value, Operand lengths, std::string_view name) const {
+TensorArray& TensorArray::split(const Operand& value, const Operand& lengths, std::string_view name) const {
   const NameScope scope(name, "TensorArraySplit");
   const Output rows = convert_value(value);
   const Output counts = convert_index(lengths);
@@ -79,13 +79,13 @@ TensorArray& TensorArray::split(Operand value, Operand lengths, std::string_view
   return with_flow(op("TensorArraySplitV3", {shared_->handle, rows, cast(counts, kInt64), flow_}));
 }
 
-Output TensorArray::read(Operand index, std::string_view name) const {
+Output TensorArray::read(const Operand& index, std::string_view name) const {
   const Output element = op("TensorArrayReadV3", {shared_->handle, index, flow_}, {{"dtype", shared_->dtype}}, name);
   element.refine_shape(shared_->element_shape);
   return element;
 }
 
-Output TensorArray::gather(Operand indices, std::string_view name) const {
+Output TensorArray::gather(const Operand& indices, std::string_view name) const {
   return op("TensorArrayGatherV3", {shared_->handle, indices, flow_},
             {{"dtype", shared_->dtype}, {"element_shape", shared_->element_shape}}, name);
 }

@@ -40,19 +40,19 @@ class TensorArray : public Composite {
   Output flow() const { return flow_; }
   TensorArray& with_flow(Output flow) const;
 
-  TensorArray& write(Operand index, Operand value, std::string_view name = {}) const;
-  TensorArray& scatter(Operand indices, Operand value, std::string_view name = {}) const;
-  TensorArray& unstack(Operand value, std::string_view name = {}) const;
-  TensorArray& split(Operand value, Operand lengths, std::string_view name = {}) const;
+  TensorArray& write(const Operand& index, const Operand& value, std::string_view name = {}) const;
+  TensorArray& scatter(const Operand& indices, const Operand& value, std::string_view name = {}) const;
+  TensorArray& unstack(const Operand& value, std::string_view name = {}) const;
+  TensorArray& split(const Operand& value, const Operand& lengths, std::string_view name = {}) const;
 
-  Output read(Operand index, std::string_view name = {}) const;
-  Output gather(Operand indices, std::string_view name = {}) const;
+  Output read(const Operand& index, std::string_view name = {}) const;
+  Output gather(const Operand& indices, std::string_view name = {}) const;
   Output stack(std::string_view name = {}) const;
   Output concat(std::string_view name = {}) const;
   Output size(std::string_view name = {}) const;
 
  private:
-  Output convert_value(Operand value) const;
+  Output convert_value(const Operand& value) const;
   void note_element_shape(const Shape& shape) const;
 
   std::shared_ptr<Shared> shared_;

@@ -61,7 +61,7 @@ Outputs LoopBuilder::finish(const Outputs& next) {
   return results;
 }
 
-CountedLoop::CountedLoop(Operand begin, Output end, const Outputs& initial, const LoopSettings& settings)
+CountedLoop::CountedLoop(const Operand& begin, Output end, const Outputs& initial, const LoopSettings& settings)
     : scope_("while"),
       builder_(joined({convert(begin, kInt32)}, initial), settings),
       state_(builder_.start_body(op("Less", {builder_.tested()[0], end}))) {

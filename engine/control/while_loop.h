@@ -29,7 +29,7 @@ class LoopBuilder {
 // A loop whose index runs from `begin` up to `end`.
 class CountedLoop {
  public:
-  CountedLoop(Operand begin, Output end, const Outputs& initial, const LoopSettings& settings);
+  CountedLoop(const Operand& begin, Output end, const Outputs& initial, const LoopSettings& settings);
 
   Output index() const { return index_; }
   const Outputs& state() const { return state_; }

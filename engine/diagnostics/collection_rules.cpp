@@ -89,11 +89,11 @@ void update_ops_not_run(Inspection& inspection) {
 
 // The losses whose gradients the fetches need. A step seldom needs the value of its loss.
 std::vector<Node*> trained_losses(const Inspection& inspection) {
-  const auto is_used = [&](const Gradient& found) { return found && inspection.is_reached(*found.values.node); };
+  const auto is_used = [&](const Gradient& found) { return found && inspection.is_reached(*found.values.node()); };
   std::vector<Node*> losses;
   for (const auto& [ys, results] : inspection.graph.extension<Differentiations>().entries) {
     if (std::ranges::none_of(results, is_used)) continue;
-    for (const Output y : ys) losses.push_back(y.node);
+    for (const Output y : ys) losses.push_back(y.node());
   }
   return losses;
 }

@@ -19,7 +19,7 @@ std::vector<Rule>& all_rules() {
 
 std::vector<Node*> sources_of(const Node& node) {
   std::vector<Node*> sources = node.control_inputs;
-  for (const Output input : node.inputs) sources.push_back(input.node);
+  for (const Output input : node.inputs) sources.push_back(input.node());
   return sources;
 }
 

@@ -103,7 +103,7 @@ bool reads(Output x, const Node& variable) {
 bool increments(const Node& write, const Node& variable) {
   if (write.type.starts_with("AssignAdd")) return is_one(write.inputs[1]);
   if (write.type != "Assign" && write.type != "AssignVariableOp") return false;
-  const Node& sum = *write.inputs[1].node;
+  const Node& sum = *write.inputs[1].node();
   if (sum.type != "Add" && sum.type != "AddV2") return false;
   return (reads(sum.inputs[0], variable) && is_one(sum.inputs[1])) ||
          (reads(sum.inputs[1], variable) && is_one(sum.inputs[0]));

@@ -29,7 +29,7 @@ std::string write_node(const Node& node, const ExportOptions& options) {
   draft.add("name", node.name).add("op", node.type);
   for (const Output& input : node.inputs) {
     require(static_cast<bool>(input), "a graph cannot be written while the loop of '{}' is being built", node.name);
-    draft.add("input", input.index == 0 ? input.node->name : input.name());
+    draft.add("input", input.index() == 0 ? input.node()->name : input.name());
   }
   for (const Node* input : node.control_inputs) draft.add("input", "^" + input->name);
   if (!options.clear_devices) draft.add("device", node.device);

@@ -195,10 +195,10 @@ Value MetaGraphImport::read_variable(const Proto& stored) {
       .synchronization = static_cast<Synchronization>(stored["synchronization"].integer() & 3),
       .aggregation = static_cast<Aggregation>(stored["aggregation"].integer() & 3),
   };
-  require(def.variable && def.variable.node->type.starts_with("Var") && (def.is_resource || def.snapshot),
+  require(def.variable && def.variable.node()->type.starts_with("Var") && (def.is_resource || def.snapshot),
           "a collection lists '{}' as a variable, which it is not", stored["variable_name"].bytes());
   // One of a dtype that Sessile lacks can only be held as a tensor.
-  if (role_of(*def.variable.node) != Role::kVariable) return variable = def.variable;
+  if (role_of(*def.variable.node()) != Role::kVariable) return variable = def.variable;
   require(def.is_resource == (def.variable.dtype() == kResource), "'{}' is another kind of variable",
           def.variable.name());
 

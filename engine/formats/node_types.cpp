@@ -51,13 +51,13 @@ void correct_guesses(const Node& node) {
     const int64_t length = count.is_number() ? count.as_int() : std::ssize(dtypes);
     for (int64_t i = 0; i < length && input < node.inputs.size(); ++i) {
       const Output source = node.inputs[input++];
-      if (!source || source.node->op != nullptr || dtypes.empty()) continue;
+      if (!source || source.node()->op != nullptr || dtypes.empty()) continue;
       const Value& dtype = dtypes[std::min<size_t>(i, dtypes.size() - 1)];
-      OutputType& guess = source.node->output_types[source.index];
+      OutputType& guess = source.node()->output_types[source.index()];
       const auto is_settled = [&](const Node* user) {
         return user->op != nullptr && std::ranges::count(user->inputs, source) > 0;
       };
-      if (is_dtype(dtype) && std::ranges::none_of(source.node->consumers, is_settled)) guess.dtype = dtype.as_dtype();
+      if (is_dtype(dtype) && std::ranges::none_of(source.node()->consumers, is_settled)) guess.dtype = dtype.as_dtype();
       guess.is_reference = guess.is_reference || arg.is_reference;
     }
   }

@@ -24,8 +24,8 @@ void add_saveable(ByName& by_name, Saveable added) {
 // With no `name`, each goes under its own.
 void add_variables(ByName& by_name, const List& values, const std::string& name) {
   for (const Value& value : values) {
-    if (value.is_output() && role_of(*value.as_output().node) == Role::kVariable) {
-      Node* node = value.as_output().node;
+    if (value.is_output() && role_of(*value.as_output().node()) == Role::kVariable) {
+      Node* node = value.as_output().node();
       add_saveable(by_name, {name.empty() ? node->name : name, node});
       continue;
     }
@@ -95,7 +95,7 @@ void restore_shard(const Saveables& shard, Output filename, std::vector<Node*>& 
   for (int i = 0; i < read.output_count(); ++i) {
     const Output variable = shard[i].variable->output();
     const Shape shape = value_shape(variable);
-    const Colocation beside(variable.node);
+    const Colocation beside(variable.node());
     const bool is_reshaped = shard[i].may_reshape && shape.is_full();
     const Output value = is_reshaped ? op("Reshape", {read.output(i), Tensor::of_ints(shape.dims())}) : read.output(i);
     assignments.push_back(variable.dtype() == kResource
@@ -111,9 +111,9 @@ void restore_shard(const Saveables& shard, Output filename, std::vector<Node*>& 
 }
 
 std::string string_operand(Output read, size_t input) {
-  const Tensor strings = input < read.node->inputs.size() ? constant_value(read.node->inputs[input]) : Tensor();
-  if (!strings || strings.dtype() != kString || read.index >= strings.size()) refuse_restoring(*read.node);
-  return strings.strings()[read.index];
+  const Tensor strings = input < read.node()->inputs.size() ? constant_value(read.node()->inputs[input]) : Tensor();
+  if (!strings || strings.dtype() != kString || read.index() >= strings.size()) refuse_restoring(*read.node());
+  return strings.strings()[read.index()];
 }
 
 Saveable assigned_by(const Node& assignment) {
@@ -122,14 +122,14 @@ Saveable assigned_by(const Node& assignment) {
   Saveable saveable{.variable = assigns ? variable_behind(assignment.inputs[0]) : nullptr};
   if (saveable.variable == nullptr) refuse_restoring(assignment);
   Output value = assignment.inputs[1];
-  while (!value.node->type.starts_with("Restore")) {
-    const bool reshapes = value.node->type == "Reshape";
-    if (value.node->op == nullptr || (!reshapes && value.node->type != "Identity")) refuse_restoring(*value.node);
+  while (!value.node()->type.starts_with("Restore")) {
+    const bool reshapes = value.node()->type == "Reshape";
+    if (value.node()->op == nullptr || (!reshapes && value.node()->type != "Identity")) refuse_restoring(*value.node());
     saveable.may_reshape = saveable.may_reshape || reshapes;
-    value = value.node->inputs[0];
+    value = value.node()->inputs[0];
   }
   saveable.name = string_operand(value, 1);
-  const std::string slice = value.node->inputs.size() > 2 ? string_operand(value, 2) : "";
+  const std::string slice = value.node()->inputs.size() > 2 ? string_operand(value, 2) : "";
   if (!slice.empty()) saveable.slice = Slice::parse(slice);
   return saveable;
 }

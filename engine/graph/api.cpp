@@ -195,27 +195,27 @@ int Args::index_of(std::string_view parameter) const {
   return found == declaration_.parameters.end() ? -1 : static_cast<int>(found - declaration_.parameters.begin());
 }
 
-const Value& Args::operator[](std::string_view parameter) const {
+const Value& Args::operator[](Name parameter) const {
   const int index = index_of(parameter);
   if (index < 0) fail(ErrorKind::kInternal, "{} does not declare '{}'", title_of(declaration_), parameter);
   return values_[index];
 }
 
-const Value& Args::either(std::string_view parameter, std::string_view older) const {
+const Value& Args::either(Name parameter, Name older) const {
   if (!has(older) || (given_ >> index_of(older) & 1) == 0) return (*this)[parameter];
   require(!has(parameter) || (given_ >> index_of(parameter) & 1) == 0, "{} takes '{}' or its older name '{}', not both",
           title_of(declaration_), parameter, older);
   return (*this)[older];
 }
 
-void Args::refuse_undefined(std::string_view parameter) const {
+void Args::refuse_undefined(Name parameter) const {
   if (!has(parameter) && (undefined_ >> index_of(parameter) & 1) != 0) {
     fail(ErrorKind::kType, "{}: '{}' is undefined; pass null or leave it out if that is meant", title_of(declaration_),
          parameter);
   }
 }
 
-std::string_view Args::name(std::string_view fallback) const {
+Name Args::name(Name fallback) const {
   const Value& name = (*this)["name"];
   return name.is_null() || name.as_string().empty() ? fallback : name.as_string();
 }

@@ -77,18 +77,18 @@ class Args {
   ~Args();
 
   // The argument, its default, or null. A rest parameter gives a list.
-  const Value& operator[](std::string_view parameter) const;
+  const Value& operator[](Name parameter) const;
 
-  bool has(std::string_view parameter) const { return !(*this)[parameter].is_null(); }
+  bool has(Name parameter) const { return !(*this)[parameter].is_null(); }
 
   // The one of two spellings that was given, as with `keepdims` and `keepDims`; a ValueError if both were.
-  const Value& either(std::string_view parameter, std::string_view older) const;
+  const Value& either(Name parameter, Name older) const;
 
   // Throws a TypeError if the user wrote `undefined` for it, where that would silently mean something else.
-  void refuse_undefined(std::string_view parameter) const;
+  void refuse_undefined(Name parameter) const;
 
   // The `name` argument, or `fallback`.
-  std::string_view name(std::string_view fallback = {}) const;
+  Name name(Name fallback = {}) const;
 
   // The receiver of a method or property.
   const Value& self() const { return self_; }

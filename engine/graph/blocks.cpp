@@ -12,8 +12,7 @@ Block::Block() : graph_(current_graph()), saved_(graph_.state) {}
 
 Block::~Block() { graph_.state = std::move(saved_); }
 
-NameScope::NameScope(std::string_view name, std::string_view default_name)
-    : graph_(current_graph()), saved_(graph_.state.name_scope) {
+NameScope::NameScope(Name name, Name default_name) : graph_(current_graph()), saved_(graph_.state.name_scope) {
   if (name.empty()) name = default_name;
   if (!name.empty()) prefix_ = graph_.claim_name(name) + '/';
   graph_.state.name_scope = prefix_;
@@ -59,7 +58,7 @@ Colocation::Colocation(Node* node, bool ignore_existing) {
 
 Node& operation_of(const Value& value) {
   if (value.is_node()) return value.as_node();
-  if (value.is_output()) return *value.as_output().node;
+  if (value.is_output()) return *value.as_output().node();
   const Value operation = value.object() != nullptr ? value.member("op") : Value();
   if (!operation.is_node()) value.mismatch("an operation or a tensor");
   return operation.as_node();

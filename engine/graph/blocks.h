@@ -30,7 +30,7 @@ class NameScope {
  public:
   // Opens `name`, or `default_name` if that is empty, with a suffix if it is taken. A name that ends in a slash is
   // entered as it is, and when both are empty the scope is the root.
-  explicit NameScope(std::string_view name, std::string_view default_name = {});
+  explicit NameScope(Name name, Name default_name = {});
   NameScope(const NameScope&) = delete;
   NameScope& operator=(const NameScope&) = delete;
   ~NameScope();

@@ -16,8 +16,8 @@ std::vector<Node*> missing_control_inputs(const Node& node, const std::vector<No
   if (in_force.empty()) return {};
   std::unordered_set<const Node*> awaited(node.control_inputs.begin(), node.control_inputs.end());
   for (const Output& input : node.inputs) {
-    awaited.insert(input.node);
-    awaited.insert(input.node->control_inputs.begin(), input.node->control_inputs.end());
+    awaited.insert(input.node());
+    awaited.insert(input.node()->control_inputs.begin(), input.node()->control_inputs.end());
   }
   std::vector<Node*> missing;
   for (Node* input : in_force) {
@@ -67,8 +67,8 @@ Value find_by_name(Graph& graph, std::string_view name, bool allow_tensor, bool 
 
 Node& Graph::add(Node node) {
   for (const Output& input : node.inputs) {
-    require(input.node->graph == this, "{} belongs to another graph than '{}'", input, node.name);
-    ControlContext* made_in = input.node->context;
+    require(input.node()->graph == this, "{} belongs to another graph than '{}'", input, node.name);
+    ControlContext* made_in = input.node()->context;
     if (made_in != nullptr && made_in != state.context) made_in->check_use(input, state.context);
   }
   for (Node* input : missing_control_inputs(node, state.control_inputs)) node.control_inputs.push_back(input);
@@ -95,7 +95,7 @@ Node& Graph::insert(Node node) {
   by_name_.emplace(added.name, &added);
   name_counts_.try_emplace(lower_case(added.name), 1);
   for (const Output& input : added.inputs) {
-    if (input) input.node->consumers.push_back(&added);
+    if (input) input.node()->consumers.push_back(&added);
   }
   return added;
 }
@@ -123,7 +123,7 @@ void Graph::place(Node& node) {
 void Graph::truncate(int count) {
   for (int id = count; id < node_count(); ++id) {
     for (const Output& input : nodes_[id].inputs) {
-      if (input) std::erase(input.node->consumers, &nodes_[id]);
+      if (input) std::erase(input.node()->consumers, &nodes_[id]);
     }
   }
   while (node_count() > count) {
@@ -135,12 +135,12 @@ void Graph::truncate(int count) {
 
 void Graph::replace_input(Node& node, int index, Output input) {
   if (const Output old = node.inputs[index]) {
-    std::vector<Node*>& consumers = old.node->consumers;
+    std::vector<Node*>& consumers = old.node()->consumers;
     // The edge is nearly always the newest.
     consumers.erase(std::find(consumers.rbegin(), consumers.rend(), &node).base() - 1);
   }
   node.inputs[index] = input;
-  input.node->consumers.push_back(&node);
+  input.node()->consumers.push_back(&node);
   ++revision_;
 }
 

@@ -4,17 +4,17 @@
 
 namespace sessile {
 
-DType Output::dtype() const { return node->output_types[index].dtype; }
+DType Output::dtype() const { return node()->output_types[index()].dtype; }
 
-bool Output::is_reference() const { return node->output_types[index].is_reference; }
+bool Output::is_reference() const { return node()->output_types[index()].is_reference; }
 
-const Shape& Output::shape() const { return node->output_types[index].shape; }
+const Shape& Output::shape() const { return node()->output_types[index()].shape; }
 
-std::string Output::name() const { return format("{}:{}", node->name, index); }
+std::string Output::name() const { return format("{}:{}", node()->name, index()); }
 
 void Output::refine_shape(const Shape& more) const {
   require(shape().is_compatible(more), "'{}' has shape {}, which cannot become {}", name(), shape(), more);
-  node->output_types[index].shape = shape().merge(more);
+  node()->output_types[index()].shape = shape().merge(more);
 }
 
 std::string to_text(Output output) {
@@ -29,7 +29,7 @@ Outputs Node::outputs() {
   return all;
 }
 
-const Value& Node::attr(std::string_view key) const {
+const Value& Node::attr(Name key) const {
   const Value* value = attrs.find(key);
   if (value == nullptr) refuse("'{}' has no attribute '{}'", name, key);
   return *value;

@@ -49,7 +49,7 @@ class Node {
   int output_count() const { return static_cast<int>(output_types.size()); }
 
   // A ValueError when it is absent.
-  const Value& attr(std::string_view key) const;
+  const Value& attr(Name key) const;
 };
 
 std::string to_text(const Node& node);  // "<tf.Operation 'x' type=Const>"

@@ -22,7 +22,7 @@ Value consumers(Args& a) {
   const Output output = output_of(a);
   List found;
   const Node* previous = nullptr;
-  for (Node* consumer : output.node->consumers) {
+  for (Node* consumer : output.node()->consumers) {
     if (consumer == previous) continue;
     previous = consumer;
     for (const Output& input : consumer->inputs) {
@@ -60,12 +60,12 @@ constexpr ApiDef kApi[] = {
      [](Args& a) -> Value { return output_of(a).shape(); }},
     {"Tensor#getShape(): TensorShape", "Its static shape.", [](Args& a) -> Value { return output_of(a).shape(); }},
     {"Tensor#setShape(shape: ShapeLike): void", "Adds to what is known of its shape.", set_shape},
-    {"Tensor#op: Operation", "The operation that makes it.", [](Args& a) -> Value { return output_of(a).node; }},
+    {"Tensor#op: Operation", "The operation that makes it.", [](Args& a) -> Value { return output_of(a).node(); }},
     {"Tensor#valueIndex: number", "Which output of its operation it is.",
-     [](Args& a) -> Value { return output_of(a).index; }},
-    {"Tensor#graph: Graph", "Its graph.", [](Args& a) -> Value { return output_of(a).node->graph; }},
+     [](Args& a) -> Value { return output_of(a).index(); }},
+    {"Tensor#graph: Graph", "Its graph.", [](Args& a) -> Value { return output_of(a).node()->graph; }},
     {"Tensor#device: string", "The device of its operation.",
-     [](Args& a) -> Value { return output_of(a).node->device; }},
+     [](Args& a) -> Value { return output_of(a).node()->device; }},
     {"Tensor#consumers(): Operation[]", "The operations that take it.", consumers},
     {"Tensor#toString(): string", "Describes it.", [](Args& a) -> Value { return to_text(output_of(a)); }},
 };

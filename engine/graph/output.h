@@ -1,22 +1,30 @@
 // One output of a node: what users know as a tf.Tensor.
 #pragma once
 
+#include <compare>
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "core/dtype.h"
+#include "core/register.h"
 #include "core/shape.h"
 
 namespace sessile {
 
 class Node;
 
-struct Output {
-  Node* node = nullptr;
-  int index = 0;
+class Output {
+ public:
+  Output() = default;
+  Output(Node* node, int index) : place_({node, index}) {}
 
-  explicit operator bool() const { return node != nullptr; }
-  auto operator<=>(const Output& other) const = default;
+  Node* node() const { return (*place_).node; }
+  int index() const { return static_cast<int>((*place_).index); }
+
+  explicit operator bool() const { return node() != nullptr; }
+  bool operator==(Output other) const { return *place_ == *other.place_; }
+  auto operator<=>(Output other) const { return *place_ <=> *other.place_; }
 
   DType dtype() const;  // The base dtype.
   bool is_reference() const;
@@ -25,6 +33,15 @@ struct Output {
 
   // Adds to what is known of the shape; a ValueError if the two disagree.
   void refine_shape(const Shape& shape) const;
+
+ private:
+  struct Place {
+    Node* node;
+    intptr_t index;
+    auto operator<=>(const Place& other) const = default;
+  };
+
+  InRegister<Place> place_;
 };
 
 using Outputs = std::vector<Output>;

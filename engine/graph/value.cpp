@@ -61,9 +61,9 @@ Value::Value(std::shared_ptr<HostValue> value) {
   if (value) *this = {Kind::kHost, std::move(value)};
 }
 
-Value::Value(Output output) : Value(output.node) {
+Value::Value(Output output) : Value(output.node()) {
   if (output) kind_ = Kind::kOutput;
-  index_ = output.index;
+  index_ = output.index();
 }
 
 Value::Value(Node* node) {
@@ -340,21 +340,21 @@ std::string to_text(const Value& value) {
   return {};
 }
 
-const Value* Dict::find(std::string_view key) const {
+const Value* Dict::find(Name key) const {
   for (const auto& [name, value] : entries_) {
     if (name == key) return &value;
   }
   return nullptr;
 }
 
-const Value& Dict::operator[](std::string_view key) const {
+const Value& Dict::operator[](Name key) const {
   static const Value null;
   const Value* found = find(key);
   return found != nullptr ? *found : null;
 }
 
-void Dict::set(std::string_view key, Value value) {
-  const auto found = std::ranges::find(entries_, key, &Entry::first);
+void Dict::set(Name key, Value value) {
+  const auto found = std::ranges::find(entries_, std::string_view(key), &Entry::first);
   if (found == entries_.end()) return append(std::string(key), std::move(value));
   found->second = std::move(value);
 }

@@ -212,9 +212,9 @@ class Dict {
   Dict() = default;
   Dict(std::initializer_list<Entry> entries) : entries_(entries) {}
 
-  const Value* find(std::string_view key) const;
-  const Value& operator[](std::string_view key) const;  // Null when absent.
-  void set(std::string_view key, Value value);
+  const Value* find(Name key) const;
+  const Value& operator[](Name key) const;  // Null when absent.
+  void set(Name key, Value value);
   void append(std::string key, Value value);  // For a key that is known to be new.
   void erase(std::string_view key);
 

@@ -2,6 +2,8 @@
 // Operands broadcast as in NumPy, and a plain number takes the other operand's dtype. Shapes were checked before.
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -17,11 +19,11 @@ class Dataflow;
 class Array {
  public:
   Array() = default;
-  Array(Dataflow* flow, int real, int imaginary = -1) : flow_(flow), real_(real), imaginary_(imaginary) {}
+  Array(Dataflow* flow, int real, int imaginary = -1);
 
-  explicit operator bool() const { return flow_ != nullptr; }
+  explicit operator bool() const { return parts_ != nullptr; }
   bool operator==(const Array& other) const = delete;  // See `equal` and `is_same`.
-  bool is_same(Array other) const { return real_ == other.real_ && imaginary_ == other.imaginary_; }
+  bool is_same(Array other) const { return id() == other.id() && imaginary_id() == other.imaginary_id(); }
 
   DType dtype() const;
   const Dims& dims() const;
@@ -32,25 +34,39 @@ class Array {
   // The elements, if they are known while planning; otherwise an empty handle.
   Tensor known() const;
 
-  Dataflow& flow() const { return *flow_; }
-  int id() const { return real_; }
-  int imaginary_id() const { return imaginary_; }
+  Dataflow& flow() const { return *parts_->flow; }
+  int id() const { return *this ? parts_->real : -1; }
+  int imaginary_id() const { return *this ? parts_->imaginary : -1; }
 
  private:
-  Dataflow* flow_ = nullptr;
-  int real_ = -1;
-  int imaginary_ = -1;
+  friend class Dataflow;
+
+  struct Parts {
+    Dataflow* flow;
+    int real;
+    int imaginary;
+  };
+
+  // The Dataflow keeps them, so that an Array fits a register.
+  const Parts* parts_ = nullptr;
 };
 
 using Arrays = std::vector<Array>;
 
-// An array or a plain number.
-struct Term {
-  Term(Array value) : array(value) {}
-  Term(double value) : number(value) {}
+// An array or a plain number. To fit a register, it holds the array's address or else the number's bits, raised above
+// every address. Only the bits of an unusual NaN could overflow.
+class Term {
+ public:
+  Term(Array array) : bits_(std::bit_cast<uintptr_t>(array)) {}
+  [[gnu::always_inline]] Term(double number)
+      : bits_(std::bit_cast<uint64_t>(std::isnan(number) ? NAN : number) + kAddresses) {}
 
-  Array array;
-  double number = 0;
+  Array array() const { return bits_ < kAddresses ? std::bit_cast<Array>(static_cast<uintptr_t>(bits_)) : Array(); }
+  double number() const { return std::bit_cast<double>(bits_ - kAddresses); }
+
+ private:
+  static constexpr uint64_t kAddresses = uint64_t{1} << 49;
+  uint64_t bits_;
 };
 
 // A literal is written into the kernel's code. A number that depends on shapes or attributes should be a `constant`,

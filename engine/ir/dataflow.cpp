@@ -125,18 +125,20 @@ Vertex Dataflow::copy_of(int id) const {
       .kind = Kind::kMap, .dtype = source.dtype, .dims = source.dims, .operands = {id}, .primitive = Primitive::kCast};
 }
 
+Array::Array(Dataflow* flow, int real, int imaginary) : parts_(&flow->arrays_.emplace_back(flow, real, imaginary)) {}
+
 DType Array::dtype() const {
-  const DType part = (*flow_)[real_].dtype;
-  return imaginary_ < 0 ? part : complex_dtype(part);
+  const DType part = flow()[id()].dtype;
+  return imaginary_id() < 0 ? part : complex_dtype(part);
 }
 
-const Dims& Array::dims() const { return (*flow_)[real_].dims; }
+const Dims& Array::dims() const { return flow()[id()].dims; }
 
 Tensor Array::known() const {
   if (size() == 0) return {dtype(), dims()};
-  const std::optional<int> storage = flow_->storage_of(*this);
-  if (!storage || (*flow_)[*storage].kind != Kind::kConstant) return {};
-  const Tensor& value = (*flow_)[*storage].value;
+  const std::optional<int> storage = flow().storage_of(*this);
+  if (!storage || flow()[*storage].kind != Kind::kConstant) return {};
+  const Tensor& value = flow()[*storage].value;
   if (value.dtype() != dtype()) return {};
   return value.dims() == dims() ? value : value.reshaped(dims());
 }

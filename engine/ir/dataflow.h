@@ -85,6 +85,9 @@ class Dataflow {
   int origin = -1;          // The graph node that new vertices come from.
 
  private:
+  friend class Array;
+
+  std::deque<Array::Parts> arrays_;
   std::deque<Vertex> vertices_;  // References to their dims stay valid as it grows.
   std::unordered_map<std::string, int> by_structure_;
   std::vector<int> inputs_;

@@ -17,7 +17,8 @@ Array literal_bits(Dataflow& flow, DType dtype, uint64_t bits, const Dims& dims)
 
 // Both terms as arrays.
 std::pair<Array, Array> operands_of(Term a, Term b) {
-  return {a.array ? a.array : literal_like(b.array, a.number), b.array ? b.array : literal_like(a.array, b.number)};
+  return {a.array() ? a.array() : literal_like(b.array(), a.number()),
+          b.array() ? b.array() : literal_like(a.array(), b.number())};
 }
 
 Array apply(Primitive primitive, DType result, std::initializer_list<Array> operands) {
@@ -36,10 +37,10 @@ Array apply(Primitive primitive, DType result, std::initializer_list<Array> oper
           flow.add({.kind = Kind::kMap, .dtype = result, .dims = dims, .operands = ids, .primitive = primitive})};
 }
 
-bool is_real(Term x) { return x.array.id() < 0 || !is_complex(x.array.dtype()); }
+bool is_real(Term x) { return x.array().id() < 0 || !is_complex(x.array().dtype()); }
 bool are_real(Term a, Term b) { return is_real(a) && is_real(b); }
-Term real_of(Term x) { return x.array ? Term(real(x.array)) : x; }
-Term imag_of(Term x) { return is_real(x) ? Term(0) : Term(imag(x.array)); }
+Term real_of(Term x) { return x.array() ? Term(real(x.array())) : x; }
+Term imag_of(Term x) { return is_real(x) ? Term(0) : Term(imag(x.array())); }
 
 // The one value of a literal, or of a constant with a single element.
 std::optional<double> uniform_value(Array x) {
@@ -104,7 +105,7 @@ Array zeros(Dataflow& flow, DType dtype, const Dims& dims) {
   return is_complex(dtype) ? Array(&flow, part.id(), part.id()) : part;
 }
 
-Array map(Primitive primitive, Term a) { return apply(primitive, a.array.dtype(), {a.array}); }
+Array map(Primitive primitive, Term a) { return apply(primitive, a.array().dtype(), {a.array()}); }
 
 Array map(Primitive primitive, Term a, Term b) {
   const auto [x, y] = operands_of(a, b);
@@ -126,7 +127,7 @@ Array complex(Array real, Array imaginary) {
 Array operator+(Term a, Term b) {
   if (are_real(a, b)) return map(kAdd, a, b);
   const bool has_two = !is_real(a) && !is_real(b);
-  return complex(real_of(a) + real_of(b), has_two ? imag_of(a) + imag_of(b) : imag((is_real(a) ? b : a).array));
+  return complex(real_of(a) + real_of(b), has_two ? imag_of(a) + imag_of(b) : imag((is_real(a) ? b : a).array()));
 }
 
 Array operator-(Term a, Term b) {
@@ -137,8 +138,8 @@ Array operator-(Term a, Term b) {
 Array operator*(Term a, Term b) {
   if (are_real(a, b)) return map(kMultiply, a, b);
   if (is_real(a)) std::swap(a, b);
-  const Array re = real(a.array);
-  const Array im = imag(a.array);
+  const Array re = real(a.array());
+  const Array im = imag(a.array());
   if (is_real(b)) return complex(re * b, im * b);
   return complex(re * real_of(b) - im * imag_of(b), re * imag_of(b) + im * real_of(b));
 }
@@ -147,9 +148,9 @@ Array operator/(Term a, Term b) {
   if (are_real(a, b)) return map(kDivide, a, b);
   if (is_real(b)) return complex(real_of(a) / b, imag_of(a) / b);
   // Scaling the divisor first keeps its square from overflowing.
-  const Array scale = max(abs(real(b.array)), abs(imag(b.array)));
-  const Array unit = b.array / scale;
-  return a * conj(unit) / (real(b.array) * real(unit) + imag(b.array) * imag(unit));
+  const Array scale = max(abs(real(b.array())), abs(imag(b.array())));
+  const Array unit = b.array() / scale;
+  return a * conj(unit) / (real(b.array()) * real(unit) + imag(b.array()) * imag(unit));
 }
 
 Array operator-(Array x) { return is_real(x) ? map(kNegate, x) : complex(-real(x), -imag(x)); }

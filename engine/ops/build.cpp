@@ -25,7 +25,7 @@ bool holds_only_ints(const Value& value) {
 const char* advice_on_mixing(const Output& a, const Output& b) {
   for (const auto& [suspect, other] : {std::pair(a, b), std::pair(b, a)}) {
     if (!suspect || suspect.dtype() != kFloat32) continue;
-    const Node& source = suspect.node->type == "Identity" ? *suspect.node->inputs[0].node : *suspect.node;
+    const Node& source = suspect.node()->type == "Identity" ? *suspect.node()->inputs[0].node() : *suspect.node();
     if (role_of(source) == Role::kConstant || role_of(source) == Role::kVariable) {
       return "A bare number is float32, so give the dtype where it is made, as in tf.constant(8, tf.int32); or use tf.cast";
     }
@@ -99,7 +99,7 @@ class NodeBuilder {
   // An op that writes through a reference must be where the variable is.
   Node* anchor() const {
     const bool is_bound = !inputs_.empty() && inputs_[0].spec->is_reference;
-    return is_bound ? inputs_[0].output.node : nullptr;
+    return is_bound ? inputs_[0].output.node() : nullptr;
   }
 
  private:
@@ -232,7 +232,7 @@ Value Operand::value() const {
   return {};
 }
 
-Node& make_node(std::string_view type, const List& inputs, const Dict& attrs, std::string_view name) {
+Node& make_node(Name type, const List& inputs, const Dict& attrs, Name name) {
   Graph& graph = current_graph();
   graph.check_writable();
   Node node{.type = std::string(type), .op = find_op(type)};
@@ -258,15 +258,13 @@ Node& make_node(std::string_view type, const List& inputs, const Dict& attrs, st
   return graph.add(std::move(node));
 }
 
-Node& node(std::string_view type, Operands inputs, Attrs attrs, std::string_view name) {
+Node& node(Name type, Operands inputs, Attrs attrs, Name name) {
   return make_node(type, values_of(inputs), dict_of(attrs), name);
 }
 
-Output op(std::string_view type, Operands inputs, Attrs attrs, std::string_view name) {
-  return node(type, inputs, attrs, name).output();
-}
+Output op(Name type, Operands inputs, Attrs attrs, Name name) { return node(type, inputs, attrs, name).output(); }
 
-Output call(std::string_view path, Operands arguments, Attrs keywords) {
+Output call(Name path, Operands arguments, Attrs keywords) {
   List values = values_of(arguments);
   if (keywords.size() > 0) values.emplace_back(dict_of(keywords));
   return invoke(path, std::move(values)).as_output();

@@ -29,6 +29,7 @@ class Operand {
   Operand(double number) : kind_(Kind::kNumber), number_(number) {}
   Operand(DType dtype) : kind_(Kind::kDType), integer_(static_cast<int64_t>(dtype)) {}
   Operand(std::string_view text) : Operand(Kind::kString, text.data(), text.size()) {}
+  Operand(Name text) : Operand(std::string_view(text)) {}
   Operand(const std::string& text) : Operand(std::string_view(text)) {}
   Operand(const char* text) : Operand(std::string_view(text)) {}
   Operand(std::initializer_list<Operand> items) : Operand(Kind::kOperands, items.begin(), items.size()) {}
@@ -85,24 +86,24 @@ using Attrs = std::initializer_list<Attr>;
 
 // Adds one node, with an operand for each input of the op's signature. Plain values become constants of the dtype that
 // the signature or the other operands ask for. An empty `name` is the op's type. If it is refused, no node is added.
-Node& make_node(std::string_view type, const List& inputs, const Dict& attrs, std::string_view name = {});
-Node& node(std::string_view type, Operands inputs, Attrs attrs = {}, std::string_view name = {});
+Node& make_node(Name type, const List& inputs, const Dict& attrs, Name name = {});
+Node& node(Name type, Operands inputs, Attrs attrs = {}, Name name = {});
 
 // As `node`, giving the first output: `op("Sum", {x, {0, 1}}, {{"keep_dims", true}})`.
-Output op(std::string_view type, Operands inputs, Attrs attrs = {}, std::string_view name = {});
+Output op(Name type, Operands inputs, Attrs attrs = {}, Name name = {});
 
 // Calls a public function that gives one tensor: `call("nn.dropout", {x}, {{"rate", 0.5}})`.
-Output call(std::string_view path, Operands arguments, Attrs keywords = {});
+Output call(Name path, Operands arguments, Attrs keywords = {});
 
 // As tf.convertToTensor: a tensor, a variable, plain values, or lists that mix them. With a `dtype`, a tensor of
 // another one is a ValueError.
-Output convert(Operand value, DType dtype = kInvalid, std::string_view name = {});
+Output convert(const Operand& value, DType dtype = kInvalid, Name name = {});
 
 // As `convert`, but `preferred` applies only to bare numbers, and is no demand.
-Output convert_like(Operand value, DType preferred, std::string_view name = {});
+Output convert_like(const Operand& value, DType preferred, Name name = {});
 
 // A shape, axis or index: bare numbers are int32.
-inline Output convert_index(Operand value, std::string_view name = {}) { return convert_like(value, kInt32, name); }
+inline Output convert_index(const Operand& value, Name name = {}) { return convert_like(value, kInt32, name); }
 
 // Converts values that must share a dtype: bare numbers follow the first that has one.
 Outputs convert_all(const List& values, DType preferred = kInvalid);
@@ -130,34 +131,35 @@ Shape value_shape(Output x);
 DType value_dtype(Output x);
 
 // The ops that everything else is written with. Their rarer arguments are reached through `op`.
-Output operator+(Operand a, Operand b);
-Output operator-(Operand a, Operand b);
-Output operator*(Operand a, Operand b);
-Output operator/(Operand a, Operand b);  // RealDiv.
+Output operator+(const Operand& a, const Operand& b);
+Output operator-(const Operand& a, const Operand& b);
+Output operator*(const Operand& a, const Operand& b);
+Output operator/(const Operand& a, const Operand& b);  // RealDiv.
 Output operator-(Output x);
-Output constant(const Tensor& value, std::string_view name = {});
-Output identity(Operand x, std::string_view name = {});
-Output cast(Operand x, DType dtype, std::string_view name = {});  // `x` itself when it has that dtype.
-Output conj(Output x);                                            // `x` itself when it is real.
-Output shape_of(Output x, DType dtype = kInt32);  // A constant where it is known; so are the next three.
+Output constant(const Tensor& value, Name name = {});
+Output identity(const Operand& x, Name name = {});
+Output cast(const Operand& x, DType dtype, Name name = {});  // `x` itself when it has that dtype.
+Output conj(Output x);                                       // `x` itself when it is real.
+Output shape_of(Output x, DType dtype = kInt32);             // A constant where it is known; so are the next three.
 Output rank_of(Output x);
 Output size_of(Output x, DType dtype = kInt32);
 Output dim_of(Output x, int axis);
-Output reshape(Operand x, Operand shape, std::string_view name = {});
-Output fill(Operand shape, double value, DType dtype, std::string_view name = {});
+Output reshape(const Operand& x, const Operand& shape, Name name = {});
+Output fill(const Operand& shape, double value, DType dtype, Name name = {});
 Output zeros_like(Output x);
 Output ones_like(Output x);
 Output all_axes(Output x);
-Output reduce_sum(Output x, Operand axes, bool keep_dims = false, std::string_view name = {});
-Output select(Operand condition, Operand if_true, Operand if_false, std::string_view name = {});  // Broadcasts.
+Output reduce_sum(Output x, const Operand& axes, bool keep_dims = false, Name name = {});
+Output select(const Operand& condition, const Operand& if_true, const Operand& if_false,
+              Name name = {});  // Broadcasts.
 
 // Sums a gradient over the axes along which `x` was broadcast, and gives it the shape of `x`.
 Output unbroadcast(Output gradient, Output x);
 
 // A node that waits for all of `inputs`.
-Node& group(const std::vector<Node*>& inputs, std::string_view name = {});
+Node& group(const std::vector<Node*>& inputs, Name name = {});
 
 // `x`, once all of `inputs` have run.
-Output after(const std::vector<Node*>& inputs, Output x, std::string_view name = {});
+Output after(const std::vector<Node*>& inputs, Output x, Name name = {});
 
 }  // namespace sessile

@@ -6,7 +6,7 @@
 namespace sessile {
 namespace {
 
-Output filled_like(Output x, double value, const char* type, std::string_view name) {
+Output filled_like(Output x, double value, const char* type, Name name) {
   const Shape shape = value_shape(x);
   if (shape.is_full()) return fill(shape.dims(), value, value_dtype(x), name);
   return x.dtype() == kResource ? fill(shape_of(x), value, value_dtype(x), name) : op(type, {x}, {}, name);
@@ -14,19 +14,19 @@ Output filled_like(Output x, double value, const char* type, std::string_view na
 
 }  // namespace
 
-Output operator+(Operand a, Operand b) { return op("AddV2", {a, b}, {}, "add"); }
-Output operator-(Operand a, Operand b) { return op("Sub", {a, b}, {}, "sub"); }
-Output operator*(Operand a, Operand b) { return op("Mul", {a, b}, {}, "mul"); }
-Output operator/(Operand a, Operand b) { return op("RealDiv", {a, b}, {}, "truediv"); }
+Output operator+(const Operand& a, const Operand& b) { return op("AddV2", {a, b}, {}, "add"); }
+Output operator-(const Operand& a, const Operand& b) { return op("Sub", {a, b}, {}, "sub"); }
+Output operator*(const Operand& a, const Operand& b) { return op("Mul", {a, b}, {}, "mul"); }
+Output operator/(const Operand& a, const Operand& b) { return op("RealDiv", {a, b}, {}, "truediv"); }
 Output operator-(Output x) { return op("Neg", {x}); }
 
-Output constant(const Tensor& value, std::string_view name) {
+Output constant(const Tensor& value, Name name) {
   return op("Const", {}, {{"value", value}, {"dtype", value.dtype()}}, name);
 }
 
-Output identity(Operand x, std::string_view name) { return op("Identity", {x}, {}, name); }
+Output identity(const Operand& x, Name name) { return op("Identity", {x}, {}, name); }
 
-Output cast(Operand x, DType dtype, std::string_view name) {
+Output cast(const Operand& x, DType dtype, Name name) {
   const Output source = convert(x);
   return source.dtype() == dtype ? source : op("Cast", {source}, {{"DstT", dtype}}, name);
 }
@@ -51,9 +51,9 @@ Output dim_of(Output x, int axis) {
             "strided_slice");
 }
 
-Output reshape(Operand x, Operand shape, std::string_view name) { return op("Reshape", {x, shape}, {}, name); }
+Output reshape(const Operand& x, const Operand& shape, Name name) { return op("Reshape", {x, shape}, {}, name); }
 
-Output fill(Operand shape, double value, DType dtype, std::string_view name) {
+Output fill(const Operand& shape, double value, DType dtype, Name name) {
   return op("Fill", {shape, dtype == kString ? Tensor(kString, {}) : Tensor::scalar(dtype, value)}, {}, name);
 }
 
@@ -65,11 +65,11 @@ Output all_axes(Output x) {
   return op("Range", {0, rank_of(x), 1}, {}, "range");
 }
 
-Output reduce_sum(Output x, Operand axes, bool keep_dims, std::string_view name) {
+Output reduce_sum(Output x, const Operand& axes, bool keep_dims, Name name) {
   return op("Sum", {x, axes}, {{"keep_dims", keep_dims}}, name);
 }
 
-Output select(Operand condition, Operand if_true, Operand if_false, std::string_view name) {
+Output select(const Operand& condition, const Operand& if_true, const Operand& if_false, Name name) {
   return op("SelectV2", {condition, if_true, if_false}, {}, name);
 }
 
@@ -93,7 +93,7 @@ Output unbroadcast(Output gradient, Output x) {
 }
 
 // Inputs on one device are gathered there first, so that a cluster sends one signal for each device.
-Node& group(const std::vector<Node*>& inputs, std::string_view name) {
+Node& group(const std::vector<Node*>& inputs, Name name) {
   const NameScope scope(name, "group_deps");
   std::map<std::string, std::vector<Node*>> by_device;
   for (Node* input : inputs) by_device[input->device].push_back(input);
@@ -108,8 +108,8 @@ Node& group(const std::vector<Node*>& inputs, std::string_view name) {
   return node("NoOp", {}, {}, scope.prefix());
 }
 
-Output after(const std::vector<Node*>& inputs, Output x, std::string_view name) {
-  const Colocation beside(x.node);
+Output after(const std::vector<Node*>& inputs, Output x, Name name) {
+  const Colocation beside(x.node());
   const ControlDependencies waiting(inputs);
   return op(x.is_reference() ? "RefIdentity" : "Identity", {x}, {}, name.empty() ? "control_dependency" : name);
 }

@@ -13,13 +13,13 @@ constexpr int64_t kLargestFolded = 1024;
 class ConstantFinder {
  public:
   Tensor value(Output x) {
-    if (!x || x.node->op == nullptr || --budget_ < 0) return {};
-    const Node& node = *x.node;
+    if (!x || x.node()->op == nullptr || --budget_ < 0) return {};
+    const Node& node = *x.node();
     switch (role_of(node)) {
       case Role::kConstant:
         return node.attr("value").as_tensor();
       case Role::kIdentity:
-        return is_pure(node) ? value(node.inputs[x.index]) : Tensor();
+        return is_pure(node) ? value(node.inputs[x.index()]) : Tensor();
       case Role::kSwitch:
         return value(node.inputs[0]);
       case Role::kEnter:
@@ -32,8 +32,8 @@ class ConstantFinder {
   }
 
   Shape shape(Output x) {
-    const Node& node = *x.node;
-    if (node.type == "Shape" || node.type == "ShapeN") return value_shape(node.inputs[x.index]);
+    const Node& node = *x.node();
+    if (node.type == "Shape" || node.type == "ShapeN") return value_shape(node.inputs[x.index()]);
     if (const Tensor known = value(x)) return known.rank() == 1 ? Shape(sizes_in(known)) : Shape();
     const Shape unknown = Shape::of_rank(x.shape().rank() == 1 ? x.shape()[0] : kUnknown);
     if (--budget_ < 0) return unknown;
@@ -54,7 +54,7 @@ class ConstantFinder {
   }
 
   Tensor computed(Output x) {
-    const Node& node = *x.node;
+    const Node& node = *x.node();
     if (const Tensor measured = from_static_shape(x)) return measured;
     if (!is_pure(node) || !x.shape().is_full() || x.shape().size() > kLargestFolded) return {};
     Tensors inputs;
@@ -63,14 +63,14 @@ class ConstantFinder {
       if (!inputs.back() || inputs.back().size() > kLargestFolded) return {};
     }
     try {
-      return Evaluation(node, inputs).run()[x.index];
+      return Evaluation(node, inputs).run()[x.index()];
     } catch (const Error&) {
       return {};  // The run that needs the node will report it.
     }
   }
 
   Tensor from_static_shape(Output x) {
-    const Node& node = *x.node;
+    const Node& node = *x.node();
     if (node.type == "Shape" || node.type == "ShapeN") {
       const Shape known = shape(x);
       return known.is_full() ? Tensor::of_ints(known.dims(), x.dtype()) : Tensor();
@@ -78,7 +78,7 @@ class ConstantFinder {
     int64_t number = kUnknown;
     if (node.type == "Size") number = value_shape(node.inputs[0]).size();
     if (node.type == "Rank") number = value_shape(node.inputs[0]).rank();
-    if (node.type == "StridedSlice" && x.shape().rank() == 0 && node.inputs[0].node->type == "Shape") {
+    if (node.type == "StridedSlice" && x.shape().rank() == 0 && node.inputs[0].node()->type == "Shape") {
       const Shape element = sliced(node);
       if (element.rank() == 1) number = element[0];
     }

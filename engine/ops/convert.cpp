@@ -34,7 +34,7 @@ DType dtype_of_plain(const Value& value) {
   return kInvalid;
 }
 
-Output convert_value(const Value& value, DType dtype, std::string_view name) {
+Output convert_value(const Value& value, DType dtype, Name name) {
   if (value.is_output()) return value.as_output();
   if (value.is_list() && holds_tensors(value)) return op("Pack", {value}, {}, name.empty() ? "packed" : name);
   if (Object* object = value.object()) {
@@ -53,7 +53,7 @@ DType own_dtype(const Value& value) {
   return dtype != kInvalid ? dtype : dtype_of_plain(value);
 }
 
-Output convert(Operand operand, DType dtype, std::string_view name) {
+Output convert(const Operand& operand, DType dtype, Name name) {
   const Value value = operand.value();
   const DType own = dtype_of_tensor(value);
   require(own == kInvalid || dtype == kInvalid || own == dtype, "{} is {}, not {}; convert it with tf.cast", value, own,
@@ -61,7 +61,7 @@ Output convert(Operand operand, DType dtype, std::string_view name) {
   return convert_value(value, dtype, name);
 }
 
-Output convert_like(Operand operand, DType preferred, std::string_view name) {
+Output convert_like(const Operand& operand, DType preferred, Name name) {
   const Value value = operand.value();
   return convert_value(value, own_dtype(value) == kInvalid && is_number(preferred) ? preferred : kInvalid, name);
 }
@@ -75,10 +75,10 @@ Outputs convert_all(const List& values, DType preferred) {
 
 Node* variable_behind(Output x) {
   while (x && (x.is_reference() || x.dtype() == kResource)) {
-    if (role_of(*x.node) == Role::kVariable) return x.node;
-    const bool passes_it_on = x.is_reference() || role_of(*x.node) != Role::kOrdinary;
-    if (!passes_it_on || x.node->inputs.empty() || role_of(*x.node) == Role::kMerge) break;
-    x = x.node->inputs[role_of(*x.node) == Role::kIdentity ? x.index : 0];
+    if (role_of(*x.node()) == Role::kVariable) return x.node();
+    const bool passes_it_on = x.is_reference() || role_of(*x.node()) != Role::kOrdinary;
+    if (!passes_it_on || x.node()->inputs.empty() || role_of(*x.node()) == Role::kMerge) break;
+    x = x.node()->inputs[role_of(*x.node()) == Role::kIdentity ? x.index() : 0];
   }
   return nullptr;
 }

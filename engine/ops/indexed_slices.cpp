@@ -32,7 +32,7 @@ Gradient to_gradient(const Value& value, DType preferred) {
 
 Value to_value(const Gradient& gradient) {
   if (!gradient.is_sparse()) return gradient.values;
-  return gradient.values.node->graph->own<IndexedSlices>(gradient);
+  return gradient.values.node()->graph->own<IndexedSlices>(gradient);
 }
 
 Gradient as_slices(const Gradient& gradient) {
@@ -81,9 +81,9 @@ constexpr ApiDef kApi[] = {
     {"IndexedSlices#name: string", "The name of `values`.",
      [](Args& a) -> Value { return slices_of(a).values.name(); }},
     {"IndexedSlices#op: Operation", "The operation that makes `values`.",
-     [](Args& a) -> Value { return slices_of(a).values.node; }},
+     [](Args& a) -> Value { return slices_of(a).values.node(); }},
     {"IndexedSlices#device: string", "The device of `values`.",
-     [](Args& a) -> Value { return slices_of(a).values.node->device; }},
+     [](Args& a) -> Value { return slices_of(a).values.node()->device; }},
     {"IndexedSlices#graph: Graph", "The graph that holds it.", [](Args& a) -> Value { return a.self().graph(); }},
     {"internal IndexedSlices#components: unknown", "", fetched_parts},
     {"IndexedSlices#neg(): IndexedSlices", "The same rows, negated.", negate},

@@ -78,7 +78,7 @@ void complete_node(Node& node) {
       require(next < node.inputs.size(), "the input '{}' is missing", arg.name);
       const Output input = node.inputs[next++];
       // Nothing is known of what an unknown op gives.
-      if (!input || input.node->op == nullptr) continue;
+      if (!input || input.node()->op == nullptr) continue;
       require(input.dtype() == dtype, "the input '{}' must be {}, but '{}' is {}", arg.name, dtype, input.name(),
               input.dtype());
       require(!arg.is_reference || input.is_reference(), "the input '{}' must be a variable", arg.name);

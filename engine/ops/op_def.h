@@ -41,7 +41,7 @@ class OpContext {
   virtual ~OpContext() = default;
 
   const Node& node() const { return node_; }
-  const Value& attr(std::string_view name) const { return node_.attr(name); }
+  const Value& attr(Name name) const { return node_.attr(name); }
   DType output_dtype(int index = 0) const { return node_.output_types[index].dtype; }
   int output_count() const { return node_.output_count(); }
 
@@ -136,7 +136,7 @@ using Gradients = std::vector<Gradient>;
 struct Backward {
   Output x(int index = 0) const { return node.inputs[index]; }
   Output y(int index = 0) const { return node.output(index); }
-  const Value& attr(std::string_view name) const { return node.attr(name); }
+  const Value& attr(Name name) const { return node.attr(name); }
 
   // The gradient of an output: dense, and zeros if none arrived.
   Output dy(int index = 0) const;

@@ -104,7 +104,7 @@ class Orderer {
     }
     const Role role = unit.node != nullptr ? role_of(*unit.node) : Role::kOrdinary;
     if (role == Role::kSwitch && subgraph_.feed_of(unit.node->inputs[1]) < 0) {
-      const auto predicate = unit_of_.find(unit.node->inputs[1].node);
+      const auto predicate = unit_of_.find(unit.node->inputs[1].node());
       if (predicate != unit_of_.end()) times.phase = std::max(times.phase, times_[predicate->second].settled);
     }
     if (role == Role::kOrdinary) {

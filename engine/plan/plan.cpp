@@ -203,7 +203,7 @@ void Plan::collect_results() {
   for (size_t i = 0; i < fetches_.size(); ++i) {
     const Source& result = program_.results[i];
     if (result.cell != nullptr && !hold(result.conditions)) {
-      blame_run(*fetches_[i].as_output().node,
+      blame_run(*fetches_[i].as_output().node(),
                 {.message = "it is in a branch that was not taken, so it has no value to fetch"});
     }
     workspace_.results.push_back(result.cell != nullptr ? result.cell->value : Tensor());

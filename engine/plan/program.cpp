@@ -63,7 +63,7 @@ class BlockWriter {
   }
 
   Source write_fetch(const Value& fetch) {
-    const Node& node = fetch.is_node() ? fetch.as_node() : *fetch.as_output().node;
+    const Node& node = fetch.is_node() ? fetch.as_node() : *fetch.as_output().node();
     const bool is_fed = fetch.is_output() && subgraph_.feed_of(fetch.as_output()) >= 0;
     if (!is_fed && subgraph_.frame_of_outputs(node).parent != nullptr) {
       blame_run(node, {.message = "it is inside a loop and cannot be fetched; make it a loop variable"});
@@ -84,7 +84,7 @@ class BlockWriter {
 
   Source source_of(Output output) const {
     const int feed = subgraph_.feed_of(output);
-    return feed >= 0 ? Source{shared_.program.feeds[feed]} : shared_.written[output.node].outputs[output.index];
+    return feed >= 0 ? Source{shared_.program.feeds[feed]} : shared_.written[output.node()].outputs[output.index()];
   }
 
   // The variable as the unit in progress must see it.
@@ -200,7 +200,7 @@ class BlockWriter {
 
   void close_back_edge(const Node& merge, Loop::Carried& carried) {
     const Output edge = *std::ranges::find_if(merge.inputs, [&](Output input) { return is_back_edge(merge, input); });
-    if (subgraph_.feed_of(edge) >= 0 || &subgraph_.frame_of(*edge.node) != &subgraph_.frame_of(merge)) {
+    if (subgraph_.feed_of(edge) >= 0 || &subgraph_.frame_of(*edge.node()) != &subgraph_.frame_of(merge)) {
       blame_run(merge, {.message = "its NextIteration is fed, or belongs to another loop"});
     }
     carried.next = source_of(edge).cell;

@@ -36,7 +36,7 @@ bool can_run(const Node& node) {
 }  // namespace
 
 bool is_back_edge(const Node& node, Output input) {
-  return role_of(node) == Role::kMerge && role_of(*input.node) == Role::kNextIteration;
+  return role_of(node) == Role::kMerge && role_of(*input.node()) == Role::kNextIteration;
 }
 
 std::vector<int> topological_order(const std::vector<std::vector<int>>& predecessors) {
@@ -87,7 +87,7 @@ int Subgraph::feed_of(Output output) const {
 std::vector<Node*> Subgraph::predecessors(const Node& node) const {
   std::vector<Node*> found = node.control_inputs;
   for (const Output& input : node.inputs) {
-    if (feed_of(input) < 0 && !is_back_edge(node, input)) found.push_back(input.node);
+    if (feed_of(input) < 0 && !is_back_edge(node, input)) found.push_back(input.node());
   }
   return found;
 }
@@ -101,7 +101,7 @@ std::vector<Node*> Subgraph::prune(const List& fetches) {
     if (fetch.is_node()) {
       need(&fetch.as_node());
     } else if (feed_of(fetch.as_output()) < 0) {
-      need(fetch.as_output().node);
+      need(fetch.as_output().node());
     }
   }
   for (size_t next = 0; next < pending.size(); ++next) {
@@ -109,7 +109,7 @@ std::vector<Node*> Subgraph::prune(const List& fetches) {
     for (Node* input : node.control_inputs) need(input);
     for (const Output& input : node.inputs) {
       if (!input) fail(ErrorKind::kInvalidArgument, "'{}' lacks an input", node.name);
-      if (feed_of(input) < 0) need(input.node);
+      if (feed_of(input) < 0) need(input.node());
     }
   }
   std::ranges::make_heap(pending, {}, &Node::id);
@@ -163,7 +163,7 @@ void Subgraph::place_in_frame(Node& node) {
 }
 
 const Node* Subgraph::variable_of(Output output) const {
-  return feed_of(output) < 0 ? facts_[output.node->id].variable : nullptr;
+  return feed_of(output) < 0 ? facts_[output.node()->id].variable : nullptr;
 }
 
 bool Subgraph::is_writer(const Node& node) {
@@ -174,7 +174,7 @@ const Node* Subgraph::find_variable(const Node& node) const {
   const Role role = role_of(node);
   if (role == Role::kVariable) return &node;
   if (node.inputs.empty() || node.output_types.empty() || is_back_edge(node, node.inputs[0])) return nullptr;
-  const Node& source = *node.inputs[0].node;
+  const Node& source = *node.inputs[0].node();
   const OutputType& type = node.output_types[0];
   const bool is_snapshot = node.type == "Identity" && role_of(source) == Role::kVariable &&
                            node.control_inputs.empty() && node.device == source.device;

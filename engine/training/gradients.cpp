@@ -26,7 +26,7 @@ Gradients gradients(const Outputs& ys, const Outputs& xs, const GradientOptions&
 void gate(Gradients& found) {
   std::vector<Node*> makers;
   for (const Gradient& gradient : found) {
-    if (gradient) makers.push_back(gradient.values.node);
+    if (gradient) makers.push_back(gradient.values.node());
   }
   if (makers.size() < 2) return;
   const NameScope scope("tuple");

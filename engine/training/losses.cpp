@@ -76,7 +76,7 @@ Output cosine_distance(Args& a, Output labels, Output predictions) {
 }
 
 // Moves the labels toward an even spread over `classes`.
-Output smoothed(Args& a, Output labels, Operand classes) {
+Output smoothed(Args& a, Output labels, const Operand& classes) {
   const double smoothing = a["labelSmoothing"].as_number();
   if (smoothing <= 0) return labels;
   return labels * (1 - smoothing) + smoothing / cast(classes, labels.dtype());

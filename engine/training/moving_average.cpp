@@ -42,7 +42,7 @@ class MovingAverage : public Object {
 
   std::string average_name(const Value& primary) const {
     if (const Variable* found = average(primary)) return found->node().name;
-    return current_graph().unique_name(primary_tensor(primary).node->name + "/" + name_, false);
+    return current_graph().unique_name(primary_tensor(primary).node()->name + "/" + name_, false);
   }
 
   Node& apply(const List& primaries) {
@@ -64,7 +64,7 @@ class MovingAverage : public Object {
       const NameScope inner("AssignMovingAvg");
       Variable& shadow = *average(primary);
       const auto move = std::erase(debiased, primary) > 0 ? move_without_bias : move_towards;
-      updates.push_back(move(shadow, primary, cast(rate, shadow.dtype()), inner.prefix()).node);
+      updates.push_back(move(shadow, primary, cast(rate, shadow.dtype()), inner.prefix()).node());
     }
     return group(updates, scope.prefix());
   }

@@ -44,7 +44,7 @@ class Schedule {
   NameScope scope_;
 };
 
-Output power(Operand base, Operand exponent) { return op("Pow", {base, exponent}); }
+Output power(const Operand& base, const Operand& exponent) { return op("Pow", {base, exponent}); }
 
 // Falls from 1 to 0 as `x` goes from 0 to 1.
 Output half_cosine(Output x) { return 0.5 * (1 + op("Cos", {std::numbers::pi * x})); }

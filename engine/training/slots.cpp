@@ -27,7 +27,7 @@ Output primary_tensor(const Value& primary) {
 
 Variable& make_slot(const Value& primary, std::string_view suffix, const Value& initializer, const Value& shape,
                     const Value& dtype) {
-  Node& owner = *primary_tensor(primary).node;
+  Node& owner = *primary_tensor(primary).node();
   const auto* variable = primary.try_as<Variable>();
   const InitScope outside;
   const VariableScopeBlock block({}, format("{}/{}", owner.name, suffix));
@@ -68,7 +68,7 @@ Variable* SlotTable::find(const Key& key) const {
 }
 
 Variable* SlotTable::find(std::string_view name, Output primary) const {
-  return find(Key(name, primary.node->graph, primary.node->id, primary.index));
+  return find(Key(name, primary.node()->graph, primary.node()->id, primary.index()));
 }
 
 Variable* SlotTable::find(std::string_view name, const Graph& graph) const {
@@ -76,7 +76,7 @@ Variable* SlotTable::find(std::string_view name, const Graph& graph) const {
 }
 
 Variable& SlotTable::add(std::string_view name, Output primary, Variable& slot) {
-  return add(Key(name, primary.node->graph, primary.node->id, primary.index), slot);
+  return add(Key(name, primary.node()->graph, primary.node()->id, primary.index()), slot);
 }
 
 Variable& SlotTable::add(std::string_view name, Variable& variable) {

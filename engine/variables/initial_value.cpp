@@ -66,10 +66,10 @@ class Guard {
   explicit Guard(Graph& graph) : graph_(graph) {}
 
   Output run(Output value) {
-    if (!find_sources(*value.node) || variables_.empty()) return value;
+    if (!find_sources(*value.node()) || variables_.empty()) return value;
     std::vector<Node*> changed;
     for (const Variable* variable : variables_) {
-      replacements_[&variable->node()] = variable->initialized_value().node;
+      replacements_[&variable->node()] = variable->initialized_value().node();
       changed.push_back(&variable->node());
     }
     const std::map<int, Node*> affected = find_affected(std::move(changed));
@@ -93,7 +93,7 @@ class Guard {
         if (variable != nullptr && variable->def().initial_value) variables_.push_back(variable);
       }
       std::vector<Node*> sources = node.control_inputs;
-      for (const Output input : node.inputs) sources.push_back(input.node);
+      for (const Output input : node.inputs) sources.push_back(input.node());
       for (Node* source : sources) {
         if (users_[source].empty()) pending.push_back(source);
         users_[source].push_back(&node);
@@ -122,7 +122,7 @@ class Guard {
     const auto found = replacements_.find(node);
     return found == replacements_.end() ? node : found->second;
   }
-  Output replaced(Output x) const { return replaced(x.node)->output(x.index); }
+  Output replaced(Output x) const { return replaced(x.node())->output(x.index()); }
 
   // Its edges are left open, since in a branch or a loop a node can be older than its inputs.
   Node& copy(const Node& original) {
@@ -157,7 +157,7 @@ class Guard {
 }  // namespace
 
 Variable* find_variable(Output x) {
-  const auto& by_node = x.node->graph->extension<VariableIndex>().by_node;
+  const auto& by_node = x.node()->graph->extension<VariableIndex>().by_node;
   const auto found = by_node.find(variable_behind(x));
   return found == by_node.end() ? nullptr : found->second;
 }
@@ -166,11 +166,11 @@ Variable* variable_read_by(Output x) {
   const auto passes_on = [](Role role) {
     return role == Role::kIdentity || role == Role::kSwitch || role == Role::kEnter;
   };
-  while (passes_on(role_of(*x.node))) x = x.node->inputs[role_of(*x.node) == Role::kIdentity ? x.index : 0];
+  while (passes_on(role_of(*x.node()))) x = x.node()->inputs[role_of(*x.node()) == Role::kIdentity ? x.index() : 0];
   return find_variable(x);
 }
 
-Output guard_initial_value(Output value) { return Guard(*value.node->graph).run(value); }
+Output guard_initial_value(Output value) { return Guard(*value.node()->graph).run(value); }
 
 Output Variable::initialized_value() const {
   require(static_cast<bool>(def_.initial_value), "the file that variable '{}' came from has no initial value for it",
@@ -186,11 +186,11 @@ Output Variable::initialized_value() const {
   const Output when_ready = identity(sessile::node("Switch", {is_ready, is_ready}).output(1), "switch_t");
   Output current;
   {
-    const ControlDependencies only_if_ready({when_ready.node});
+    const ControlDependencies only_if_ready({when_ready.node()});
     current = read();
   }
   const Output merged = op("Merge", {{op("Switch", {initial, is_ready}), current}});
-  node().graph->extension<VariableIndex>().guarded.insert(merged.node);
+  node().graph->extension<VariableIndex>().guarded.insert(merged.node());
   return merged;
 }
 

@@ -46,7 +46,8 @@ Output constant_values(const Preset& settings, const Target& target) {
               {{"verifyShape", settings["verifyShape"]}});
 }
 
-Output draw(const char* function, const Preset& settings, const Target& target, Operand first, Operand second) {
+Output draw(const char* function, const Preset& settings, const Target& target, const Operand& first,
+            const Operand& second) {
   return call(function, {target.shape, first, second, target.dtype, settings["seed"]});
 }
 

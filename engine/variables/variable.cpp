@@ -30,7 +30,7 @@ void Variable::refine_shape(const Shape& shape) const {
 
 Output Variable::graph_element() const {
   if (!is_resource()) return handle();
-  const Node& snapshot = *def_.snapshot.node;
+  const Node& snapshot = *def_.snapshot.node();
   return snapshot.type == "Identity" ? snapshot.inputs[0] : def_.snapshot;
 }
 
@@ -103,7 +103,7 @@ Output convert_initial_value(const Value& given, DType dtype, bool is_resource) 
     anywhere.emplace(Value());
   }
   const Output value = convert(given.is_callable() ? given.call({}) : given, dtype, "initial_value");
-  require(value.node->context == nullptr,
+  require(value.node()->context == nullptr,
           "the initial value {} was made inside a cond or a loop, where no initializer can reach it. Pass a function "
           "that makes it instead",
           value);
@@ -135,7 +135,7 @@ void add_reference_nodes(VariableDef& def, const Shape& shape, bool validates, c
   if (!caching_device.is_null()) def.snapshot = cache(def.variable, caching_device, "read");
   const Output initial = guard_initial_value(def.initial_value);
 
-  const Colocation beside(def.variable.node);
+  const Colocation beside(def.variable.node());
   def.initializer = &node("Assign", {def.variable, initial}, {{"validate_shape", validates}});
   if (!def.snapshot) def.snapshot = op("Identity", {def.variable}, {}, "read");
 }
@@ -147,7 +147,7 @@ void add_resource_nodes(VariableDef& def, const Shape& shape, const Value& cachi
   def.variable = op("VarHandleOp", {}, {{"shape", shape}, {"dtype", dtype}, {"shared_name", shared_name}}, own_name);
   const Output initial = guard_initial_value(def.initial_value);
   {
-    const Colocation beside(def.variable.node, true);
+    const Colocation beside(def.variable.node(), true);
     def.initializer = &node("AssignVariableOp", {def.variable, initial}, {}, "Assign");
     def.snapshot = op("ReadVariableOp", {def.variable}, {{"dtype", dtype}}, "Read/ReadVariableOp");
   }

@@ -47,7 +47,7 @@ class Variable : public Object {
 
   const VariableDef& def() const { return def_; }
   Output handle() const { return def_.variable; }
-  Node& node() const { return *def_.variable.node; }
+  Node& node() const { return *def_.variable.node(); }
   bool is_resource() const { return def_.is_resource; }
   const Value& constraint() const { return constraint_; }
   void set_save_slice(SaveSliceInfo slice) { def_.save_slice = std::move(slice); }

@@ -52,7 +52,7 @@ Value report_uninitialized(Args& a) {
   if (handles.empty()) return constant(names);
   Outputs flags;
   for (const Output handle : handles) {
-    names.strings()[flags.size()] = handle.node->name;
+    names.strings()[flags.size()] = handle.node()->name;
     flags.push_back(is_initialized(handle));
   }
   return call("booleanMask", {names, op("LogicalNot", {op("Pack", {flags})})});
@@ -61,11 +61,11 @@ Value report_uninitialized(Args& a) {
 Value assert_initialized(Args& a) {
   Outputs ranks;
   for (const Output handle : variables_to_check(a)) {
-    const Colocation beside(handle.node);
+    const Colocation beside(handle.node());
     const Output value =
         handle.is_reference() ? handle : op("ReadVariableOp", {handle}, {{"dtype", value_dtype(handle)}});
     // A rank alone is known without a read.
-    ranks.push_back(after({reshape(value, {-1}).node}, op("Rank", {value})));
+    ranks.push_back(after({reshape(value, {-1}).node()}, op("Rank", {value})));
   }
   if (ranks.empty()) return {};
   return ranks.size() == 1 ? ranks[0] : op("Pack", {ranks}, {}, "stack");

@@ -31,14 +31,14 @@ Value write_variable(std::string_view type, const Value& target, List operands, 
   if (operands.size() == 2) operands[0] = convert_index(operands[0]);
   operands.insert(operands.begin(), reference);
   if (variable == nullptr || !variable->is_resource()) {
-    const Colocation beside(reference.node);
+    const Colocation beside(reference.node());
     return make_node(type, operands, attrs, name).output();
   }
 
   operands.back() = convert(operands.back(), variable->dtype());
-  const Colocation beside(reference.node, true);
+  const Colocation beside(reference.node(), true);
   std::vector<Node*> earlier;
-  if (&variable->operation() != reference.node) earlier.push_back(&variable->operation());
+  if (&variable->operation() != reference.node()) earlier.push_back(&variable->operation());
   const ControlDependencies in_order(earlier);
   // A resource is always locked, and its shape always checked.
   Dict own_attrs = attrs;
@@ -122,7 +122,7 @@ Value batch_scatter_update(Args& a, const Value& target, const List& operands) {
 
 // `v.at(...).assign(value)`.
 Value assign_slice(Args& a) {
-  const Node& slice = *a.self().as_output().node;
+  const Node& slice = *a.self().as_output().node();
   Variable* variable = slice.type == "StridedSlice" ? variable_read_by(slice.inputs[0]) : nullptr;
   if (variable == nullptr) a.self().mismatch("a variable, or a slice of one such as v.at(0)");
   const std::string default_name = slice.name.substr(slice.name.rfind('/') + 1) + "/_assign";
@@ -136,7 +136,7 @@ Value assign_slice(Args& a) {
 
 Value count_up_to(const Value& target, const Value& limit, std::string_view name) {
   const Output reference = reference_to(target);
-  const Colocation beside(reference.node);
+  const Colocation beside(reference.node());
   return op(reference.is_reference() ? "CountUpTo" : "ResourceCountUpTo", {reference},
             {{"limit", limit}, {"T", value_dtype(reference)}}, name);
 }

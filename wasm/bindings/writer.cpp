@@ -53,8 +53,8 @@ void Writer::value(const Value& value) {
       return tensor(value.as_tensor());
     case Kind::kOutput:
       graph(value.graph());
-      word(value.as_output().node->id);
-      return word(value.as_output().index);
+      word(value.as_output().node()->id);
+      return word(value.as_output().index());
     case Kind::kNode:
       graph(value.graph());
       return word(value.as_node().id);

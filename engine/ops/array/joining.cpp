@@ -20,7 +20,7 @@ Outputs output_gradients(Backward& b) {
   return gradients;
 }
 
-Output concat(const Outputs& parts, Operand axis, std::string_view name = {}) {
+Output concat(const Outputs& parts, const Operand& axis, std::string_view name = {}) {
   return parts.size() == 1 ? identity(parts[0], name) : op("ConcatV2", {parts, axis}, {}, name);
 }
 

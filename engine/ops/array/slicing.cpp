@@ -162,10 +162,10 @@ class SliceSpec {
 
   // In `x.at(i, '1:3')` the range is a literal that is packed with `i`. Reading it there saves a plan for each `i`.
   std::optional<int64_t> bound(int input, int entry) const {
-    const Node* pack = is_running(c_) && !peek(c_, input) ? c_.node().inputs[input].node : nullptr;
+    const Node* pack = is_running(c_) && !peek(c_, input) ? c_.node().inputs[input].node() : nullptr;
     if (pack != nullptr && pack->type == "Pack" && pack->name.starts_with(c_.node().name + "/") &&
         std::ssize(pack->inputs) == count_) {
-      const Node& item = *pack->inputs[entry].node;
+      const Node& item = *pack->inputs[entry].node();
       if (item.type == "Const" && item.name.starts_with(pack->name + "/")) return item.attr("value").as_int();
     }
     const std::optional<Dims> values = c_.ints(input);

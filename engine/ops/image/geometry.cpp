@@ -98,7 +98,7 @@ Output to_bounding_box(Args& a, const char* scope_name, decltype(cropped) fit) {
 }
 
 // Half of what `size` has beyond `other`, or 0.
-Output half_excess(Operand size, Operand other) {
+Output half_excess(const Operand& size, const Operand& other) {
   return op("Maximum", {op("FloorDiv", {convert_index(size) - other, 2}), 0});
 }
 

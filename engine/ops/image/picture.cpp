@@ -10,7 +10,7 @@ Output picture(const Value& argument) {
   return x;
 }
 
-Output draw_uniform(Args& a, Operand low, Operand high, const Value& shape) {
+Output draw_uniform(Args& a, const Operand& low, const Operand& high, const Value& shape) {
   return call("randomUniform", {shape, low, high}, {{"seed", a["seed"]}});
 }
 

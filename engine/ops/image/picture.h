@@ -13,6 +13,6 @@ inline constexpr int kWidthAxis = -2;
 Output picture(const Value& argument);
 
 // A float32 scalar, or with `shape` a tensor, drawn from [low, high) with the call's `seed`.
-Output draw_uniform(Args& a, Operand low, Operand high, const Value& shape = List());
+Output draw_uniform(Args& a, const Operand& low, const Operand& high, const Value& shape = List());
 
 }  // namespace sessile

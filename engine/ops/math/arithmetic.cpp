@@ -114,7 +114,7 @@ Output divisor_gradient(const Partial& p) { return -p.dz * (p.z() / p.y()); }
 Output modulus_gradient(const Partial& p) { return -p.dz * op("TruncateDiv", {p.x(), p.y()}); }
 
 // On a tie, the first operand takes the whole gradient.
-Output where_first(const Partial& p, Operand if_first, Operand if_second) {
+Output where_first(const Partial& p, const Operand& if_first, const Operand& if_second) {
   return select(op(p.node.type == "Maximum" ? "GreaterEqual" : "LessEqual", {p.x(), p.y()}), if_first, if_second);
 }
 Output first_extreme_gradient(const Partial& p) { return where_first(p, p.dz, 0); }

@@ -142,7 +142,7 @@ Value triangular_solve(Args& a) {
   return op("MatrixTriangularSolve", {a["matrix"], a["rhs"]}, {{"lower", a["lower"]}, {"adjoint", a["adjoint"]}});
 }
 
-Output cholesky_solve(Operand factor, Operand right) {
+Output cholesky_solve(const Operand& factor, const Operand& right) {
   return op("MatrixTriangularSolve", {factor, op("MatrixTriangularSolve", {factor, right})}, {{"adjoint", true}});
 }
 

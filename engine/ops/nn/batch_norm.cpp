@@ -80,7 +80,7 @@ Gradients fused_gradient(Backward& b) {
   const Output variance = is_training(b.node) ? b.y(4) : b.x(4);
   Node& gradients = *(b.node.output_count() > 5 ? sibling(b.node, type, {b.dy(), b.x(), b.x(1), mean, variance, b.y(5)})
                                                 : sibling(b.node, type, {b.dy(), b.x(), b.x(1), mean, variance}))
-                         .node;
+                         .node();
   return {gradients.output(0), gradients.output(1), gradients.output(2)};
 }
 

@@ -138,15 +138,15 @@ Dims WindowArguments::per_axis(const Value& given, const char* what) const {
   return values;
 }
 
-Output WindowArguments::as_images(Operand x) const {
+Output WindowArguments::as_images(const Operand& x) const {
   return spatial_rank_ == 1 ? op("ExpandDims", {x, row_axis()}) : convert(x);
 }
 
-Output WindowArguments::as_image_filter(Operand filter) const {
+Output WindowArguments::as_image_filter(const Operand& filter) const {
   return spatial_rank_ == 1 ? op("ExpandDims", {filter, 0}) : convert(filter);
 }
 
-Output WindowArguments::as_image_shape(Operand shape) const {
+Output WindowArguments::as_image_shape(const Operand& shape) const {
   const Output sizes = convert_index(shape);
   return spatial_rank_ == 1 ? joined({part_of(sizes, {}, row_axis()), {1}, part_of(sizes, row_axis())}) : sizes;
 }

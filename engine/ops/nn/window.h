@@ -71,9 +71,9 @@ class WindowArguments {
   // Four entries, from null, one number, or a list for the spatial axes or for all.
   Dims per_axis(const Value& given, const char* what) const;
 
-  Output as_images(Operand x) const;
-  Output as_image_filter(Operand filter) const;
-  Output as_image_shape(Operand shape) const;
+  Output as_images(const Operand& x) const;
+  Output as_image_filter(const Operand& filter) const;
+  Output as_image_shape(const Operand& shape) const;
   Output from_images(Output images) const;
 
   // Runs an undilated VALID window, `apply`, on interleaved parts of `images`, which amounts to a dilated one.

@@ -62,7 +62,7 @@ const OpTable kRegistered(kOps);
 
 bool is_number_equal_to(const Value& value, double number) { return value.is_number() && value.as_number() == number; }
 
-Output standard(std::string_view type, Operand shape, DType dtype, const Value& seed) {
+Output standard(std::string_view type, const Operand& shape, DType dtype, const Value& seed) {
   return random_node(type, {convert_index(shape, "shape")}, {{"dtype", dtype}}, seed).output();
 }
 

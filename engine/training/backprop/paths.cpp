@@ -39,15 +39,15 @@ struct Edge {
 Paths::Paths(const Outputs& ys, const Outputs& xs, const Outputs& stops)
     : sources_(xs), marks_(current_graph().node_count()) {
   std::ranges::sort(sources_);
-  for (const Output x : xs) marks_[x.node->id] |= kSource;
-  for (const Output stop : stops) marks_[stop.node->id] |= kStop;
+  for (const Output x : xs) marks_[x.node()->id] |= kSource;
+  for (const Output stop : stops) marks_[stop.node()->id] |= kStop;
 
   // Back from the ys, noting each edge.
   std::vector<Edge> edges;
   std::vector<int> last_edge(marks_.size(), -1);
   std::vector<Node*> to_visit;
   std::vector<Node*> passing;
-  for (const Output y : ys) to_visit.push_back(y.node);
+  for (const Output y : ys) to_visit.push_back(y.node());
   while (!to_visit.empty()) {
     Node* node = to_visit.back();
     to_visit.pop_back();
@@ -56,9 +56,9 @@ Paths::Paths(const Outputs& ys, const Outputs& xs, const Outputs& stops)
     for (const Output x : upstream_of(*node)) {
       if (!is_differentiable(x)) continue;
       if (is_source(x)) passing.push_back(node);
-      edges.push_back({node, last_edge[x.node->id]});
-      last_edge[x.node->id] = static_cast<int>(edges.size()) - 1;
-      to_visit.push_back(x.node);
+      edges.push_back({node, last_edge[x.node()->id]});
+      last_edge[x.node()->id] = static_cast<int>(edges.size()) - 1;
+      to_visit.push_back(x.node());
     }
   }
 
@@ -73,8 +73,8 @@ Paths::Paths(const Outputs& ys, const Outputs& xs, const Outputs& stops)
   }
 }
 
-bool Paths::is_source(Output x) const { return has(*x.node, kSource) && std::ranges::binary_search(sources_, x); }
+bool Paths::is_source(Output x) const { return has(*x.node(), kSource) && std::ranges::binary_search(sources_, x); }
 
-bool Paths::wants(Output x) const { return is_differentiable(x) && (passes(*x.node) || is_source(x)); }
+bool Paths::wants(Output x) const { return is_differentiable(x) && (passes(*x.node()) || is_source(x)); }
 
 }  // namespace sessile

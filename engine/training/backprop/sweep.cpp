@@ -11,12 +11,12 @@ namespace sessile {
 namespace {
 
 // The step of the walk that gives `x`: its node, or for the result of a loop, the LoopCond that stands for the loop.
-Node& step_of(Output x) { return role_of(*x.node) == Role::kExit ? *loop_left_by(*x.node).condition : *x.node; }
+Node& step_of(Output x) { return role_of(*x.node()) == Role::kExit ? *loop_left_by(*x.node()).condition : *x.node(); }
 
 void check_reachable(const Outputs& tensors) {
   for (const Output x : tensors) {
-    require(x.node->graph == &current_graph(), "'{}' belongs to another graph", x.name());
-    if (x.node->context != nullptr) x.node->context->check_use(x, current_region());
+    require(x.node()->graph == &current_graph(), "'{}' belongs to another graph", x.name());
+    if (x.node()->context != nullptr) x.node()->context->check_use(x, current_region());
   }
 }
 
@@ -76,19 +76,19 @@ void Sweep::seed(Output y, const Gradient& weight) {
 }
 
 void Sweep::send(Output x, const Gradient& gradient) {
-  std::vector<Gradients>& outputs = sent_[x.node->id];
-  outputs.resize(x.node->output_count());
-  outputs[x.index].push_back(gradient);
+  std::vector<Gradients>& outputs = sent_[x.node()->id];
+  outputs.resize(x.node()->output_count());
+  outputs[x.index()].push_back(gradient);
 }
 
 bool Sweep::has_gradient(Output x) const {
-  const int id = x.node->id;
-  return id < std::ssize(sent_) && !sent_[id].empty() && !sent_[id][x.index].empty();
+  const int id = x.node()->id;
+  return id < std::ssize(sent_) && !sent_[id].empty() && !sent_[id][x.index()].empty();
 }
 
 Gradient Sweep::total(Output x) {
   if (!has_gradient(x)) return {};
-  Gradients& terms = sent_[x.node->id][x.index];
+  Gradients& terms = sent_[x.node()->id][x.index()];
   if (terms.size() > 1) {
     const Inside inside(mirror(home_of(x)));
     terms = {sum_of(terms, options_.aggregation)};

@@ -40,7 +40,7 @@ Outputs all_components(const Value& structure, DType preferred = kInvalid) {
 }
 
 // [output, next state]. A sequence that has ended keeps its state, and gives zeros.
-List advance(const Value& cell, const Value& input, const Value& state, Operand time, Output lengths) {
+List advance(const Value& cell, const Value& input, const Value& state, const Operand& time, Output lengths) {
   const List result = call_cell(cell, input, state);
   check_same_structure(state, result[1], "the state that a cell is given and the one that it returns");
   if (!lengths) return result;
