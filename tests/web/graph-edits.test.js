@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { deleteNode } from '../../web/src/edits/deleting.ts';
 import * as nodes from '../../web/src/edits/nodes.ts';
 import { addControlEdge, connect } from '../../web/src/edits/wiring.ts';
 import { catalog, run } from './run.js';
@@ -130,17 +131,17 @@ describe('adding and deleting', () => {
 
   test('deletes a node with its places in groups and collections', async () => {
     const program = await run(`${A_B}tf.addToCollection('k', b);\nconst both = tf.group(a, b);\n`);
-    const edited = await program.edit(nodes.deleteNode(program.id('b')));
+    const edited = await program.edit(deleteNode(program.id('b')));
     expect(edited.text).toBe("const a = tf.constant(2, { name: 'a' });\nconst both = tf.group(a);\n");
   });
 
   test('passes the input of a deleted node on to its users', async () => {
     const program = await run(`${A_B}const y = tf.square(b).add(a);${showing('y')}`);
-    expect((await program.edit(nodes.deleteNode(program.id('Square')))).shown).toEqual([7]);
+    expect((await program.edit(deleteNode(program.id('Square')))).shown).toEqual([7]);
   });
 
   test('refuses to delete a source that is needed', async () => {
     const program = await run(`${A_B}const y = a.add(b);`);
-    await expect(program.edit(nodes.deleteNode(program.id('a')))).rejects.toThrow(/add needs a/);
+    await expect(program.edit(deleteNode(program.id('a')))).rejects.toThrow(/add needs a/);
   });
 });

@@ -11,5 +11,5 @@ declare module '*?packed' {
 }
 
 declare module 'virtual:lessons' {
-  export const lessons: { name: string; title: string; program: string; files: string[] }[];
+  export const lessons: import('../plugins/lessons.ts').Lesson[];
 }

@@ -1,14 +1,17 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import type { VNode } from 'preact';
+import { filesOfDrop } from '../io/dropped.ts';
 import { Editor } from '../panels/editor.tsx';
 import { GraphPanel } from '../panels/graph/graph.tsx';
 import { Inspector } from '../panels/inspector.tsx';
+import { Notice } from '../panels/notice.tsx';
 import { Outputs } from '../panels/outputs/outputs.tsx';
-import { Notice, Problems, RunBar } from '../panels/run-bar.tsx';
-import { Tabs } from '../ui/controls.tsx';
+import { Problems } from '../panels/problems.tsx';
+import { RunBar } from '../panels/run-bar.tsx';
 import { Splitter } from '../ui/splitter.tsx';
-import { filesOfDrop, takeFiles } from './dropping.ts';
-import { FileBar } from './files.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { takeFiles } from './dropping.ts';
+import { FileBar } from './file-bar.tsx';
 import { Header } from './header.tsx';
 import type { Workspace } from './workspace.ts';
 

@@ -1,6 +1,6 @@
 /** Programs kept in this browser: their texts in localStorage, which is saved at once, and their files in IndexedDB. */
 import { createStore, del, get, set } from 'idb-keyval';
-import type { Files } from '../sandbox/protocol.ts';
+import type { Files } from '../io/files.ts';
 
 /** The draft that the playground's bare address opens. */
 export const MAIN_DRAFT = 'main';

@@ -1,6 +1,6 @@
 /** A program in the fragment of a URL, which no server sees: `#program=1.` and then gzip in base64url. */
 import { gzipSync, strToU8 } from 'fflate';
-import { fromBase64 } from '../ui/packed.ts';
+import { fromBase64 } from '../io/packed.ts';
 
 const VERSION = '1';
 export const MAX_PROGRAM_BYTES = 2 ** 20;

@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import { handleShortcut } from '../panels/run-bar.tsx';
+import { handleShortcut } from '../panels/shortcuts.ts';
 import { App } from './app.tsx';
 import { restoreTheme } from './theme.ts';
 import { Workspace } from './workspace.ts';

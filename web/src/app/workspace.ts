@@ -1,10 +1,10 @@
 import { effect, signal } from '@preact/signals';
 import { lessons } from 'virtual:lessons';
 import { messageOf } from '../display/format.ts';
+import { fetchFiles } from '../io/fetch-files.ts';
+import type { Files } from '../io/files.ts';
 import { Cell } from '../model/cell.ts';
 import { Notebook } from '../model/notebook.ts';
-import type { Files } from '../sandbox/protocol.ts';
-import { fetchFiles } from '../ui/fetch-files.ts';
 import { holdsOtherWork, MAIN_DRAFT, newDraftId, readDraft, readFiles, writeDraft, writeFiles } from './drafts.ts';
 import { decodeProgram } from './link.ts';
 

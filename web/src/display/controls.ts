@@ -1,4 +1,4 @@
-import { refuseUnknownOptions } from './arrays.ts';
+import { refuseUnknownOptions } from './options.ts';
 import type { ControlOutput } from './outputs.ts';
 
 /** Shows a control, and calls back with a slider's value, the index of a choice, or 1 for a click. */

@@ -1,10 +1,18 @@
 import * as tf from 'sessile';
 import { parseCsv, parseNpy } from 'sessile/data';
-import { refuseUnknownOptions, toDense, type ArrayValue } from './arrays.ts';
-import { createButton, createSelect, createSlider } from './controls.ts';
-import type { Button, Control, Listen, SliderOptions } from './controls.ts';
+import { toDense, type ArrayValue } from './arrays.ts';
+import {
+  createButton,
+  createSelect,
+  createSlider,
+  type Button,
+  type Control,
+  type Listen,
+  type SliderOptions,
+} from './controls.ts';
 import { inspectAll, messageOf } from './format.ts';
 import { imagesOf, type ImageOptions } from './images.ts';
+import { refuseUnknownOptions } from './options.ts';
 import type { Drawn, Output, Placement } from './outputs.ts';
 import { plotOf, type PlotInput, type PlotOptions } from './plots.ts';
 import { SummaryBoard } from './summaries.ts';

@@ -1,5 +1,6 @@
-import { extentOf, isDense, refuseUnknownOptions, sizeOf, toReal, type ArrayValue, type DenseArray } from './arrays.ts';
+import { extentOf, isDense, sizeOf, toReal, type ArrayValue, type DenseArray } from './arrays.ts';
 import { COLORMAPS } from './colors.ts';
+import { refuseUnknownOptions } from './options.ts';
 import type { Colormap, ImagesOutput, Picture, Placement, Range } from './outputs.ts';
 
 const MAX_VALUES = 2 ** 24;

@@ -1,4 +1,5 @@
-import { extentOf, isDense, isList, refuseUnknownOptions, toReal, type ArrayValue } from './arrays.ts';
+import { extentOf, isDense, isList, toReal, type ArrayValue } from './arrays.ts';
+import { refuseUnknownOptions } from './options.ts';
 import type { Placement, PlotOutput, Range, Series, SeriesType } from './outputs.ts';
 
 const MAX_POINTS = 10_000;

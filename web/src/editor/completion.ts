@@ -4,12 +4,11 @@ import { syntaxTree } from '@codemirror/language';
 import { StateField, type EditorState } from '@codemirror/state';
 import { hoverTooltip, showTooltip, type Tooltip } from '@codemirror/view';
 import { api } from '../program/api.ts';
-import type { ApiEntry } from '../program/catalog.ts';
+import { lastNameOf, type ApiEntry } from '../program/catalog.ts';
 import { DISPLAY_CALLS } from '../program/globals.ts';
 
 type Help = Pick<ApiEntry, 'signature' | 'doc' | 'params'>;
 
-const lastName = (path: string): string => path.slice(path.lastIndexOf('.') + 1);
 const members = new Set([...api.values()].filter(({ kind }) => kind === 'method' || kind === 'property'));
 const isCallable = ({ kind }: ApiEntry): boolean => ['function', 'method', 'class'].includes(kind);
 const displayHelp = new Map<string, Help>(
@@ -23,14 +22,14 @@ const displayHelp = new Map<string, Help>(
 function briefSignature(entry: ApiEntry): string {
   const { name, params, signature } = entry;
   if (!isCallable(entry)) return signature;
-  return `${lastName(name)}(${params.map((param) => param.name + (param.optional ? '?' : '')).join(', ')})`;
+  return `${lastNameOf(name)}(${params.map((param) => param.name + (param.optional ? '?' : '')).join(', ')})`;
 }
 
 /** The class of `x` in `x.run` is not known, so the class that `x` is named after is preferred. */
 function helpFor(path: string): Help | undefined {
   if (!path.includes('.')) return displayHelp.get(path);
   const owner = path.split('.').at(-2)?.toLowerCase() || 'tensor';
-  const candidates = [...members].filter(({ name }) => lastName(name) === lastName(path));
+  const candidates = [...members].filter(({ name }) => lastNameOf(name) === lastNameOf(path));
   const entry = path.startsWith('tf.')
     ? api.get(path.slice(3))
     : (candidates.find(({ name }) => name.toLowerCase().includes(owner)) ?? candidates[0]);
@@ -38,7 +37,7 @@ function helpFor(path: string): Help | undefined {
 }
 
 function completionOf(entry: ApiEntry): Completion {
-  const label = lastName(entry.name);
+  const label = lastNameOf(entry.name);
   const detail = isCallable(entry) ? briefSignature(entry).slice(label.length) : undefined;
   return { label, detail, info: entry.doc || undefined };
 }
@@ -77,7 +76,7 @@ export function completeApi(context: CompletionContext): CompletionResult | null
   if (owner.startsWith('tf.')) {
     options = completionsUnder(owner.slice(3));
   } else if (owner) {
-    options = [...new Map([...members].map((entry) => [lastName(entry.name), completionOf(entry)])).values()];
+    options = [...new Map([...members].map((entry) => [lastNameOf(entry.name), completionOf(entry)])).values()];
   } else if (/^(PropertyDefinition|ObjectExpression)$/.test(node.name)) {
     const keywords = callAround(state, pos)?.help.params ?? [];
     options = keywords.map(({ name, type }) => ({ label: name, type: 'property', detail: type, apply: `${name}: ` }));

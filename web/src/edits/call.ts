@@ -174,3 +174,8 @@ export function isLiteral(node: AnyNode | null): boolean {
   if (node?.type === 'ArrayExpression') return node.elements.every(isLiteral);
   return node?.type === 'Literal' || (node?.type === 'UnaryExpression' && isLiteral(node.argument));
 }
+
+/** Puts a call in the body of another: `opening` is the text up to the body. */
+export function wrap({ start, end }: AnyNode, opening: string): Change[] {
+  return [insertAt(start, `${opening}, () => `), insertAt(end, ')')];
+}

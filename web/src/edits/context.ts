@@ -1,7 +1,7 @@
 import type { AnyNode } from 'acorn';
 import type { Catalog } from '../program/catalog.ts';
 import { isCall, type CallNode, type Change, type Source } from '../program/source.ts';
-import { sourcesOf, type GraphNode, type Site, type Snapshot } from '../sandbox/snapshot.ts';
+import { idsOf, sourcesOf, type GraphNode, type Site, type Snapshot } from '../sandbox/snapshot.ts';
 import { Call } from './call.ts';
 import { EditRefused } from './refusal.ts';
 
@@ -40,6 +40,12 @@ export class EditContext {
     if (site?.part === this.part)
       throw new EditRefused(`The line that made ${subject} has changed. Run the program first.`);
     throw new EditRefused(`${subject} was made by code that is not in this editor.`);
+  }
+
+  /** The distinct calls at some sites. */
+  callsAt(sites: readonly (Site | undefined)[], subject: string): Call[] {
+    const calls = sites.map((site) => this.callAt(site, subject));
+    return [...new Map(calls.map((call) => [call.node, call])).values()];
   }
 
   callOf(id: number): Call {
@@ -90,7 +96,7 @@ export class EditContext {
   ownerOf(id: number): number {
     const { name, site } = this.node(id);
     for (let end = name.indexOf('/'); end > 0; end = name.indexOf('/', end + 1)) {
-      const owner = this.ids.get(name.slice(0, end));
+      const owner = idsOf(this.snapshot.nodes).get(name.slice(0, end));
       if (owner !== undefined && this.node(owner).site?.offset === site?.offset) return owner;
     }
     return id;
@@ -121,11 +127,5 @@ export class EditContext {
     const index = this.source.statementAt(this.locate(site) ?? -1);
     if (index < 0) throw new EditRefused('The program has changed since it ran. Run it first.');
     return finished ? index : Math.min(index + 1, this.source.statements.length - 1);
-  }
-
-  private idsByName?: Map<string, number>;
-
-  private get ids(): Map<string, number> {
-    return (this.idsByName ??= new Map(this.snapshot.nodes.map(({ name }, id) => [name, id])));
   }
 }

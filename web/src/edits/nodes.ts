@@ -1,15 +1,15 @@
-/** Edits that add, change and remove nodes. */
+/** Edits that add and change nodes. */
 import type { AnyNode } from 'acorn';
 import { full } from 'acorn-walk';
-import type { ApiEntry } from '../program/catalog.ts';
-import { identifiersIn, quote, replace, type Change } from '../program/source.ts';
-import { sourcesOf } from '../sandbox/snapshot.ts';
-import { isLiteral, removeFromList, stringIn, type Call } from './call.ts';
+import { lastNameOf, type ApiEntry } from '../program/catalog.ts';
+import { quote, replace, type Change } from '../program/source.ts';
+import { nodeNameOf, prefixOf } from '../sandbox/names.ts';
+import { stringIn, wrap } from './call.ts';
 import type { Edit, EditContext } from './context.ts';
 import { References } from './references.ts';
-import { EditRefused } from './refusal.ts';
-import { endOfConstruction, insertAfter, removeStatement } from './statements.ts';
-import { operandFor, wrap } from './wiring.ts';
+import { checkName, EditRefused } from './refusal.ts';
+import { endOfConstruction, insertAfter } from './statements.ts';
+import { operandFor } from './wiring.ts';
 
 /** An argument of a new op: code as the reader typed it, or nodes of the graph. */
 export type NewArgument = string | { nodes: number[]; asList: boolean };
@@ -35,19 +35,13 @@ function addStatement(context: EditContext, wish: string, callee: string, args: 
 export const addOp =
   ({ name, kind }: ApiEntry, args: readonly NewArgument[]): Edit =>
   (context) =>
-    addStatement(context, name.slice(name.lastIndexOf('.') + 1), `${kind === 'class' ? 'new ' : ''}tf.${name}`, args);
+    addStatement(context, lastNameOf(name), `${kind === 'class' ? 'new ' : ''}tf.${name}`, args);
 
 /** One op that runs all the nodes. */
 export const groupNodes =
   (nodes: number[]): Edit =>
   (context) =>
     addStatement(context, 'group', 'tf.group', [{ nodes, asList: false }]);
-
-export function checkName(name: string): void {
-  if (!/^[A-Za-z\d.][\w./>-]*$/.test(name)) {
-    throw new EditRefused('A name starts with a letter or a digit, and goes on with letters, digits and _ . - /');
-  }
-}
 
 export const putInNameScope =
   (nodes: number[], scope: string): Edit =>
@@ -73,7 +67,7 @@ function renameInStrings({ source }: EditContext, from: string, to: string): Cha
     const text = stringIn(node);
     const parent = source.parentOf(node);
     const isLookUp = parent?.type === 'CallExpression' && source.textOf(parent.callee).endsWith('.getOperationByName');
-    if (text?.replace(/:\d+$/, '') === from && (text !== from || isLookUp))
+    if (text !== undefined && nodeNameOf(text) === from && (text !== from || isLookUp))
       changes.push(replace(node, quote(to + text.slice(from.length))));
   };
   full(source.tree, (node) => visit(node.type === 'Property' && !node.computed ? node.key : node));
@@ -86,14 +80,13 @@ export const renameNode =
     checkName(name);
     const old = context.node(id).name;
     // A variable is renamed at each call that asks for it, or the reusing ones would no longer find it.
-    const requests = context.snapshot.variables.find(({ nodes }) => nodes.includes(id))?.requests ?? [];
-    const calls = requests.length > 0 ? requests.map(({ site }) => context.callAt(site, old)) : [context.ownCallOf(id)];
+    const variable = context.snapshot.variables.find(({ nodes }) => nodes.includes(id));
+    const requests = variable?.requests.map(({ site }) => site) ?? [];
+    const calls = requests.length > 0 ? context.callsAt(requests, old) : [context.ownCallOf(id)];
     const foreign = calls.find(({ path }) => requests.length > 0 && !/^get(Local)?Variable$/.test(path ?? ''));
     if (foreign) throw new EditRefused(`${old} gets its name inside ${foreign.title}. Rename its scope instead.`);
-    const changes = [...new Map(calls.map((call) => [call.node, call])).values()].flatMap((call) =>
-      call.set('name', quote(name)),
-    );
-    return [...changes, ...renameInStrings(context, old, old.slice(0, old.lastIndexOf('/') + 1) + name)];
+    const changes = calls.flatMap((call) => call.set('name', quote(name)));
+    return [...changes, ...renameInStrings(context, old, prefixOf(old) + name)];
   };
 
 /** The expression that gives a constant its value. */
@@ -116,64 +109,4 @@ export const setValue =
     if (!expression) throw new EditRefused(`The value of ${context.node(id).name} is worked out inside ${call.title}.`);
     if (!text) throw new EditRefused('A constant needs a value.');
     return [call.replaceOperand(expression, text)];
-  };
-
-/** Takes an expression out where nothing needs its value: as a statement, in a list, or among a group's arguments. */
-function removeUse({ source }: EditContext, expression: AnyNode): Change | undefined {
-  const parent = source.parentOf(expression);
-  if (parent?.type === 'ExpressionStatement') return removeStatement(source, parent);
-  if (parent?.type === 'ArrayExpression') return removeFromList(source, parent.elements, expression);
-  if (parent?.type !== 'CallExpression' || parent.callee === expression) return undefined;
-  const callee = source.textOf(parent.callee);
-  if (callee === 'tf.group') return removeFromList(source, parent.arguments, expression);
-  const statement = source.parentOf(parent);
-  return callee === 'tf.addToCollection' && statement?.type === 'ExpressionStatement'
-    ? removeStatement(source, statement)
-    : undefined;
-}
-
-function removeWithUses(context: EditContext, call: Call): Change[] | undefined {
-  const { source } = context;
-  const declarator = source.parentOf(call.node);
-  const declaration = declarator && source.parentOf(declarator);
-  let changes = [removeUse(context, call.node)];
-  if (
-    declarator?.type === 'VariableDeclarator' &&
-    declarator.id.type === 'Identifier' &&
-    declaration?.type === 'VariableDeclaration'
-  ) {
-    const { id } = declarator;
-    const uses = identifiersIn(source.tree).filter(
-      (use) => use !== id && use.name === id.name && source.declarationOf(id.name, use) === declaration,
-    );
-    const { declarations } = declaration;
-    const own =
-      declarations.length > 1 ? removeFromList(source, declarations, declarator) : removeStatement(source, declaration);
-    changes = [own, ...uses.map((use) => removeUse(context, use))];
-  }
-  return changes.every((change) => change !== undefined) ? changes : undefined;
-}
-
-/** Removes a node. Where something still needs its value, its first input takes its place. */
-export const deleteNode =
-  (id: number): Edit =>
-  (context) => {
-    const call = context.ownCallOf(id);
-    const removal = removeWithUses(context, call);
-    if (removal) return removal;
-    const { name, inputs } = context.node(id);
-    const bypass = inputs
-      .map((_, input) => operandFor(context, id, input))
-      .find((operand) => operand && !isLiteral(operand));
-    if (bypass) return [replace(call.node, context.source.textOf(bypass))];
-
-    const user = context.snapshot.nodes.find(
-      (node, other) =>
-        context.ownerOf(other) !== id && sourcesOf(node).some((source) => context.ownerOf(source) === id),
-    );
-    throw new EditRefused(
-      user
-        ? `${user.name} needs ${name}, which has no input to take its place. Connect something else to ${user.name} first.`
-        : `The program still uses ${name}. Take that use out in the editor first.`,
-    );
   };

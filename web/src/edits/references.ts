@@ -2,6 +2,7 @@
 import type { AnyNode } from 'acorn';
 import { DISPLAY_CALLS } from '../program/globals.ts';
 import { insertAt, quote, type Change } from '../program/source.ts';
+import { baseNameOf } from '../sandbox/names.ts';
 import { isVariable, type Endpoint } from '../sandbox/snapshot.ts';
 import type { EditContext } from './context.ts';
 
@@ -58,7 +59,7 @@ export class References {
         : undefined;
     }
     if (parent?.type !== 'ExpressionStatement' || source.parentOf(parent)?.type !== 'Program') return undefined;
-    const fresh = this.freshName(name.slice(name.lastIndexOf('/') + 1));
+    const fresh = this.freshName(baseNameOf(name));
     this.changes.push(insertAt(parent.start, `const ${fresh} = `));
     return fresh;
   }

@@ -1,2 +1,8 @@
 /** An edit that cannot be written as a change of the text. The message says why, for the reader. */
 export class EditRefused extends Error {}
+
+export function checkName(name: string): void {
+  if (!/^[A-Za-z\d.][\w./>-]*$/.test(name)) {
+    throw new EditRefused('A name starts with a letter or a digit, and goes on with letters, digits and _ . - /');
+  }
+}

@@ -2,7 +2,7 @@
 import type { AnyNode } from 'acorn';
 import { insertAt, type Change } from '../program/source.ts';
 import { ancestorsOf, type Endpoint } from '../sandbox/snapshot.ts';
-import { apiPathOf, isLiteral, type Call } from './call.ts';
+import { apiPathOf, isLiteral, wrap, type Call } from './call.ts';
 import type { Edit, EditContext } from './context.ts';
 import { References } from './references.ts';
 import { EditRefused } from './refusal.ts';
@@ -67,11 +67,6 @@ export const connect =
         `Input ${input} of ${context.node(consumer).name} is not one of the arguments of ${call.title}.`,
       );
     });
-
-/** Puts a call in the body of another: `opening` is the text up to the body. */
-export function wrap({ start, end }: AnyNode, opening: string): Change[] {
-  return [insertAt(start, `${opening}, () => `), insertAt(end, ')')];
-}
 
 /** The list of a `controlDependencies` whose whole body is this call. */
 function dependencyListAround({ source }: EditContext, call: Call): AnyNode | undefined {

@@ -1,7 +1,7 @@
 /** Reads `<sessile-playground>` elements as cells. */
+import { fetchFiles } from '../io/fetch-files.ts';
 import { Cell } from '../model/cell.ts';
 import { Notebook } from '../model/notebook.ts';
-import { fetchFiles } from '../ui/fetch-files.ts';
 
 const cells = new WeakMap<Element, Cell>();
 

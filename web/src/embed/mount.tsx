@@ -1,14 +1,17 @@
 import { Download, RotateCcw } from 'lucide-preact';
 import { render, type VNode } from 'preact';
 import type { Cell } from '../model/cell.ts';
-import { downloadScript } from '../model/saving.ts';
+import { downloadScript } from '../model/download-script.ts';
 import { Editor } from '../panels/editor.tsx';
 import { GraphPanel } from '../panels/graph/graph.tsx';
 import { Inspector, type InspectorTab } from '../panels/inspector.tsx';
+import { Notice } from '../panels/notice.tsx';
 import { Outputs } from '../panels/outputs/outputs.tsx';
-import { handleShortcut, Notice, Problems, RunBar } from '../panels/run-bar.tsx';
+import { Problems } from '../panels/problems.tsx';
+import { RunBar } from '../panels/run-bar.tsx';
+import { handleShortcut } from '../panels/shortcuts.ts';
 import styles from '../styles/embed.css?inline';
-import { Button } from '../ui/controls.tsx';
+import { Button } from '../ui/button.tsx';
 import { cellOf, programOf, wordsOf } from './cells.ts';
 
 const PANELS = ['editor', 'graph', 'collections', 'scopes', 'outputs'];

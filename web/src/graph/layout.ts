@@ -1,6 +1,6 @@
 /** Places a scene with ELK's layered algorithm, in a worker so that the page never waits for it. */
 import ELK, { type ElkExtendedEdge, type ElkNode, type ElkPort } from 'elkjs/lib/elk-api.js';
-import { unpack } from '../ui/packed.ts';
+import { unpack } from '../io/packed.ts';
 import { sourceX, targetX, type Point, type Rectangle } from './geometry.ts';
 import { BOX_HEIGHT, HEADER_HEIGHT, type Box, type Link, type Scene } from './scene.ts';
 

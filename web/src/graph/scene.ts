@@ -36,8 +36,6 @@ export interface Link {
 
 export interface Scene {
   nodes: readonly GraphNode[];
-  /** Node indices by name. */
-  ids: ReadonlyMap<string, number>;
   boxes: Box[];
   links: Link[];
   /** By node index: the box that shows a node, unless it is put aside. */
@@ -148,10 +146,8 @@ export function sceneOf(
   };
   const boxes = root.children.filter((item) => !aside.includes(item) || isBroughtIn(item)).map(boxFor);
   const links = linksOf(nodes, boxOf);
-  const ids = new Map(nodes.map(({ name }, id) => [name, id]));
   return {
     nodes,
-    ids,
     boxes,
     links: links.slice(0, MAX_LINKS),
     boxOf,

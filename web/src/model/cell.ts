@@ -6,7 +6,7 @@ import { EditRefused } from '../edits/refusal.ts';
 import { api } from '../program/api.ts';
 import { applyChanges, Source, syntaxErrorIn } from '../program/source.ts';
 import type { Report } from '../sandbox/protocol.ts';
-import { EMPTY_SNAPSHOT, type Problem, type Site } from '../sandbox/snapshot.ts';
+import { EMPTY_SNAPSHOT, idsOf, type Problem, type Site } from '../sandbox/snapshot.ts';
 import type { Notebook } from './notebook.ts';
 import { OutputLog } from './output-log.ts';
 
@@ -42,8 +42,9 @@ export class Cell {
   private startedAt = 0;
 
   readonly snapshot = computed(() => this.shown.value.snapshot);
-  readonly ids = computed(() => new Map(this.snapshot.value.nodes.map(({ name }, id) => [name, id])));
-  readonly selected = computed(() => this.selection.value.flatMap((name) => this.ids.value.get(name) ?? []));
+  readonly selected = computed(() =>
+    this.selection.value.flatMap((name) => idsOf(this.snapshot.value.nodes).get(name) ?? []),
+  );
 
   /** Undefined while the text does not parse. */
   readonly context = computed(() => {

@@ -1,7 +1,8 @@
 /** Running parts of the graph by hand, in the program's own session. */
 import { countOf, shorten } from '../display/format.ts';
+import { nodeNameOf } from '../sandbox/names.ts';
 import type { Kernel, RunRequest } from '../sandbox/protocol.ts';
-import { ancestorsOf, isPlaceholder, sourcesOf, type GraphNode } from '../sandbox/snapshot.ts';
+import { ancestorsOf, idsOf, isPlaceholder, sourcesOf, type GraphNode } from '../sandbox/snapshot.ts';
 import type { Cell } from './cell.ts';
 
 export const DEFAULT_FEED = 'ones';
@@ -30,9 +31,9 @@ export function likelyFetches(nodes: readonly GraphNode[]): GraphNode[] {
 }
 
 function highlightPlan(cell: Cell, names: readonly string[], fed: readonly string[], kernels: readonly Kernel[]): void {
-  const idsOf = (tensors: readonly string[]): number[] =>
-    tensors.flatMap((name) => cell.ids.value.get(name.replace(/:\d+$/, '')) ?? []);
-  const needed = cell.namesOf(ancestorsOf(cell.snapshot.value.nodes, idsOf(names), idsOf(fed)));
+  const nodesOf = (tensors: readonly string[]): number[] =>
+    tensors.flatMap((name) => idsOf(cell.snapshot.value.nodes).get(nodeNameOf(name)) ?? []);
+  const needed = cell.namesOf(ancestorsOf(cell.snapshot.value.nodes, nodesOf(names), nodesOf(fed)));
   const nodes = new Map<string, number | undefined>(needed.map((name) => [name, undefined]));
   kernels.forEach(({ ops }, kernel) => ops.forEach((op) => nodes.set(op, kernel + 1)));
   const label = `${shorten(names.join(', '), 32)} runs ${countOf(nodes.size, 'node')} as ${countOf(kernels.length, 'kernel')}`;

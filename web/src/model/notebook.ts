@@ -1,8 +1,9 @@
 import { signal } from '@preact/signals';
 import { messageOf } from '../display/format.ts';
+import type { Files } from '../io/files.ts';
 import { prepare } from '../program/prepare.ts';
 import { Source } from '../program/source.ts';
-import type { Device, Files, Part, Report } from '../sandbox/protocol.ts';
+import type { Device, Part, Report } from '../sandbox/protocol.ts';
 import { Sandbox, SandboxClosed } from '../sandbox/sandbox.ts';
 import type { Site } from '../sandbox/snapshot.ts';
 import type { Cell } from './cell.ts';

@@ -4,7 +4,9 @@ import type { VNode } from 'preact';
 import { addToCollection, clearCollection, removeFromCollection } from '../edits/collections.ts';
 import type { Cell } from '../model/cell.ts';
 import type { Collection, CollectionItem } from '../sandbox/snapshot.ts';
-import { AskButton, Button, Paged } from '../ui/controls.tsx';
+import { AskButton } from '../ui/ask-button.tsx';
+import { Button } from '../ui/button.tsx';
+import { Paged } from '../ui/paged.tsx';
 import { FetchForm } from './node/fetch.tsx';
 
 type Matcher = (item: CollectionItem) => boolean;

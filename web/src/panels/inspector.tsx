@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import type { Cell } from '../model/cell.ts';
-import { Tabs } from '../ui/controls.tsx';
+import { Tabs } from '../ui/tabs.tsx';
 import { Collections } from './collections.tsx';
 import { NodeCard } from './node/card.tsx';
 import { Scopes } from './scopes.tsx';

@@ -2,67 +2,23 @@ import { useComputed, useSignal, type Signal } from '@preact/signals';
 import { Boxes, Pencil, Settings2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { countOf, formatShape } from '../display/format.ts';
-import { renameScope, setScopeSetting, wrapInScope } from '../edits/scopes.ts';
+import { renameScope, wrapInScope } from '../edits/scopes.ts';
 import type { Cell } from '../model/cell.ts';
 import { parametersOf, scopeTreeOf, type Scope } from '../model/scope-tree.ts';
-import type { ScopeEntry, ScopeSetting, Variable } from '../sandbox/snapshot.ts';
-import { AskButton, Button, Paged } from '../ui/controls.tsx';
-import { LineLink } from './editor.tsx';
+import type { ScopeEntry, Variable } from '../sandbox/snapshot.ts';
+import { AskButton } from '../ui/ask-button.tsx';
+import { Button } from '../ui/button.tsx';
+import { Paged } from '../ui/paged.tsx';
+import { LineLink } from './line-link.tsx';
+import { ScopeSettings } from './scope-settings.tsx';
 
 const MAX_CALLS = 12;
-
-/** What the menus offer. Anything else is written in the editor, and then shows in the menu. */
-const CHOICES: Partial<Record<ScopeSetting, string[]>> = {
-  reuse: ['true', 'tf.AUTO_REUSE'],
-  initializer: [
-    'tf.zerosInitializer()',
-    'tf.onesInitializer()',
-    'tf.constantInitializer(0.5)',
-    'tf.randomUniformInitializer(-1, 1)',
-    'tf.truncatedNormalInitializer(0, 0.1)',
-    'tf.glorotUniformInitializer()',
-    'tf.orthogonalInitializer()',
-  ],
-  regularizer: ['tf.contrib.layers.l1Regularizer(0.01)', 'tf.contrib.layers.l2Regularizer(0.01)'],
-  partitioner: ['tf.fixedSizePartitioner(2)', 'tf.fixedSizePartitioner(4)', 'tf.variableAxisSizePartitioner(1024)'],
-};
 
 /** One entry for each place in the program that opens the scope. */
 const distinctCalls = (entries: ScopeEntry[]): ScopeEntry[] =>
   entries
     .filter(({ site }, i) => entries.findIndex((other) => other.site?.offset === site?.offset) === i)
     .slice(0, MAX_CALLS);
-
-function EntryForm({ cell, entry }: { cell: Cell; entry: ScopeEntry }): VNode | null {
-  const context = cell.context.value;
-  const call = context?.findCall(entry.site);
-  if (!context || !call) return null;
-  return (
-    <section class="stack">
-      <h3>
-        Opened by <code>{call.title}</code> <LineLink cell={cell} site={entry.site} />
-      </h3>
-      {Object.entries(CHOICES).map(([setting, choices]) => {
-        const argument = call.argument(setting);
-        const written = argument ? context.source.textOf(argument) : '';
-        const inherited = entry.settings.find(({ name, own }) => name === setting && !own)?.value;
-        const choose = (select: HTMLSelectElement): void => {
-          if (!cell.edit(setScopeSetting(entry.site, setting as ScopeSetting, select.value))) select.value = written;
-        };
-        return (
-          <label class="field">
-            <span>{setting}</span>
-            <select value={written} onChange={({ currentTarget }) => choose(currentTarget)}>
-              {[...new Set(['', written, ...choices])].map((text) => (
-                <option value={text}>{text || (inherited ? `inherited: ${inherited}` : 'not set')}</option>
-              ))}
-            </select>
-          </label>
-        );
-      })}
-    </section>
-  );
-}
 
 function VariableRow({ cell, variable, scope }: { cell: Cell; variable: Variable; scope: Scope }): VNode {
   const { name, dtype, shape, trainable, nodes, requests } = variable;
@@ -175,7 +131,7 @@ function ScopeRow({ cell, scope, editing }: ScopeProps): VNode {
             />
           </div>
           {distinctCalls(entries).map((entry) => (
-            <EntryForm cell={cell} entry={entry} />
+            <ScopeSettings cell={cell} entry={entry} />
           ))}
         </div>
       )}

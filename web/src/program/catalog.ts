@@ -19,6 +19,9 @@ export interface ApiEntry {
 
 export type Catalog = ReadonlyMap<string, ApiEntry>;
 
+/** `relu` for `nn.relu`. */
+export const lastNameOf = (path: string): string => path.slice(path.lastIndexOf('.') + 1);
+
 export function catalogOf(entries: readonly ApiEntry[]): Catalog {
   const named = entries.filter(({ kind }) => !['type', 'call', 'constructor'].includes(kind));
   return new Map(named.map((entry) => [entry.name, entry]));

@@ -1,9 +1,9 @@
 /** The messages between the page and the worker that runs a program. All are plain data. */
 import type { Output } from '../display/outputs.ts';
+import type { Files } from '../io/files.ts';
 import type { Problem, Snapshot } from './snapshot.ts';
 
 export type Device = 'cpu' | 'gpu';
-export type Files = Map<string, Uint8Array>;
 export type ExportFormat = 'pb' | 'pbtxt' | 'metagraph' | 'savedmodel';
 
 /** The global through which a prepared program reports each top-level statement that it finishes. */

@@ -2,7 +2,7 @@
 import data from 'sessile/data?packed';
 import wasm from 'sessile/sessile.wasm?packed';
 import engine from 'sessile?packed';
-import { unpack } from '../ui/packed.ts';
+import { unpack } from '../io/packed.ts';
 import type { Boot } from './protocol.ts';
 import worker from './worker/main.ts?bundle';
 

@@ -114,6 +114,15 @@ export const sourcesOf = (node: GraphNode): number[] => [
   ...node.controlInputs,
 ];
 
+const idsByNodes = new WeakMap<readonly GraphNode[], ReadonlyMap<string, number>>();
+
+/** Node indices by name, worked out once for each snapshot. */
+export function idsOf(nodes: readonly GraphNode[]): ReadonlyMap<string, number> {
+  const ids = idsByNodes.get(nodes) ?? new Map(nodes.map(({ name }, id) => [name, id]));
+  idsByNodes.set(nodes, ids);
+  return ids;
+}
+
 /** The given nodes and all that they depend on, short of the inputs of those in `fed`. */
 export function ancestorsOf(
   nodes: readonly GraphNode[],

@@ -1,58 +1,17 @@
 import { useSignal } from '@preact/signals';
 import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { deleteNode } from '../../edits/nodes.ts';
+import { deleteNode } from '../../edits/deleting.ts';
 import type { Point, Rectangle } from '../../graph/geometry.ts';
 import type { Drawing } from '../../graph/layout.ts';
 import { HEADER_HEIGHT, type Box, type Link } from '../../graph/scene.ts';
 import type { Cell } from '../../model/cell.ts';
+import { DIRECTIONS, neighbourOf } from './arrow-keys.ts';
 import type { Folding } from './folding.ts';
-import { BoxShape, LinkShape, type BoxLook } from './shapes.tsx';
+import { looksOf } from './looks.ts';
+import { BoxShape, LinkShape } from './shapes.tsx';
 import { Viewport } from './viewport.ts';
 import { editBetween, portNear, type Port } from './wire.ts';
-
-const DIRECTIONS: Record<string, Point> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
-
-/** The box that an arrow key leads to: the nearest one that way, with sideways distance counting double. */
-function neighbourOf({ boxes }: Drawing, from: Rectangle, direction: Point): Box | undefined {
-  const centre = ({ x, y, width }: Rectangle): Point => ({ x: x + width / 2, y });
-  const costs = [...boxes].map(([box, frame]) => {
-    const [dx, dy] = [centre(frame).x - centre(from).x, frame.y - from.y];
-    const ahead = dx * direction.x + dy * direction.y;
-    return { box, cost: ahead > 1 ? ahead + 2 * Math.abs(dx * direction.y + dy * direction.x) : Infinity };
-  });
-  return costs.filter(({ cost }) => cost < Infinity).sort((a, b) => a.cost - b.cost)[0]?.box;
-}
-
-/** How each box looks, given the selection, the highlight and where its nodes ran. */
-function looksOf(cell: Cell, { scene, boxes }: Drawing): Map<Box, Omit<BoxLook, 'isTabStop'>> {
-  const highlight = cell.highlight.value;
-  const looks = new Map(
-    Array.from(boxes.keys(), (box) => {
-      const isDimmed = highlight !== undefined && box.kind !== 'open';
-      return [box, { isSelected: false, isLit: false, isDimmed, kernels: [] as number[], devices: [] as string[] }];
-    }),
-  );
-  const lookOf = (name: string): ReturnType<typeof looks.get> => {
-    const box = scene.boxOf[scene.ids.get(name) ?? -1];
-    return box && looks.get(box);
-  };
-  for (const name of cell.selection.value) Object.assign(lookOf(name) ?? {}, { isSelected: true });
-  for (const [name, kernel] of highlight?.nodes ?? []) {
-    const look = Object.assign(lookOf(name) ?? { kernels: [] as number[] }, { isLit: true, isDimmed: false });
-    if (kernel !== undefined && !look.kernels.includes(kernel)) look.kernels.push(kernel);
-  }
-  for (const [name, device] of cell.snapshot.value.placement) {
-    const [devices, kind] = [lookOf(name)?.devices, /gpu/i.test(device) ? 'GPU' : 'CPU'];
-    if (!devices?.includes(kind)) devices?.push(kind);
-  }
-  return looks;
-}
 
 interface CanvasProps {
   cell: Cell;

@@ -2,14 +2,16 @@ import { useSignal, useSignalEffect, type ReadonlySignal } from '@preact/signals
 import { ImageDown, Maximize, Plus, Route, X, ZoomIn, ZoomOut } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { countOf, shorten } from '../../display/format.ts';
+import { shorten } from '../../display/format.ts';
 import { layOut, type Drawing } from '../../graph/layout.ts';
+import { download } from '../../io/download.ts';
 import type { Cell } from '../../model/cell.ts';
 import { highlightRun } from '../../model/fetching.ts';
-import { Button, Menu } from '../../ui/controls.tsx';
-import { download } from '../../ui/download.ts';
+import { Button } from '../../ui/button.tsx';
+import { Menu } from '../../ui/menu.tsx';
 import { Canvas } from './canvas.tsx';
 import { Folding } from './folding.ts';
+import { Legend } from './legend.tsx';
 import { Palette } from './palette.tsx';
 import { NodeSearch } from './search.tsx';
 import { exportSvg } from './svg-export.ts';
@@ -31,36 +33,6 @@ function useDrawing(cell: Cell, folding: Folding): ReadonlySignal<Drawing | unde
       .catch((error: unknown) => (cell.notice.value = `The graph could not be laid out. ${String(error)}`));
   });
   return drawing;
-}
-
-function Legend({ folding }: { folding: Folding }): VNode {
-  const { omittedLinks } = folding.scene.value;
-  return (
-    <div class="legend">
-      {['data', 'control', 'reference'].map((kind) => (
-        <span class="key">
-          <svg width="20" height="8" class={`link-${kind}`} aria-hidden="true">
-            <path class="line" d="M0 4h20" />
-          </svg>
-          {kind}
-        </span>
-      ))}
-      {omittedLinks > 0 && <span>{countOf(omittedLinks, 'edge')} not drawn: fold a scope</span>}
-      <span class="chips">
-        {folding.hierarchy.value.aside.length > 0 && 'put aside'}
-        {folding.hierarchy.value.aside.slice(0, 8).map((item) => (
-          <button
-            type="button"
-            class="chip"
-            aria-pressed={folding.broughtIn.value.has(item.key)}
-            onClick={() => folding.toggleAside(item)}
-          >
-            {item.label}
-          </button>
-        ))}
-      </span>
-    </div>
-  );
 }
 
 export function GraphPanel({ cell, isInPage = false }: { cell: Cell; isInPage?: boolean }): VNode {

@@ -3,8 +3,10 @@ import type { VNode } from 'preact';
 import { addOp, type NewArgument } from '../../edits/nodes.ts';
 import type { Cell } from '../../model/cell.ts';
 import { api } from '../../program/api.ts';
-import type { ApiEntry, Parameter } from '../../program/catalog.ts';
-import { Button, Dialog, onSubmit } from '../../ui/controls.tsx';
+import { lastNameOf, type ApiEntry, type Parameter } from '../../program/catalog.ts';
+import { Button } from '../../ui/button.tsx';
+import { Dialog } from '../../ui/dialog.tsx';
+import { onSubmit } from '../../ui/on-submit.ts';
 
 const MAX_RESULTS = 60;
 const FAVOURITES = [
@@ -34,7 +36,8 @@ function search(query: string): ApiEntry[] {
     .replace(/^tf\.|_/g, '');
   if (!text) return FAVOURITES.flatMap((name) => api.get(name) ?? []);
   const rank = ({ name, doc }: ApiEntry): number => {
-    const [whole, last = ''] = [name.toLowerCase(), name.toLowerCase().split('.').at(-1)];
+    const whole = name.toLowerCase();
+    const last = lastNameOf(whole);
     const match = [
       last === text,
       last.startsWith(text),

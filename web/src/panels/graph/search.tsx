@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { VNode } from 'preact';
 import type { Cell } from '../../model/cell.ts';
-import { onSubmit } from '../../ui/controls.tsx';
+import { onSubmit } from '../../ui/on-submit.ts';
 
 const MAX_RESULTS = 8;
 

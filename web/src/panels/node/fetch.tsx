@@ -7,7 +7,8 @@ import type { Output } from '../../display/outputs.ts';
 import type { Cell } from '../../model/cell.ts';
 import { DEFAULT_FEED, highlightFetch, placeholdersFor } from '../../model/fetching.ts';
 import type { RunRequest } from '../../sandbox/protocol.ts';
-import { Button, onSubmit } from '../../ui/controls.tsx';
+import { Button } from '../../ui/button.tsx';
+import { onSubmit } from '../../ui/on-submit.ts';
 import { OutputView } from '../outputs/output.tsx';
 
 interface FetchProps {

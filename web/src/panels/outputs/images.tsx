@@ -5,8 +5,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { rasterOf, stopsOf } from '../../display/colors.ts';
 import { formatNumber } from '../../display/format.ts';
 import type { ImagesOutput, Picture } from '../../display/outputs.ts';
-import { Button } from '../../ui/controls.tsx';
-import { download } from '../../ui/download.ts';
+import { download } from '../../io/download.ts';
+import { Button } from '../../ui/button.tsx';
 
 /** Below this width a picture is a matrix whose cells should stay crisp; above it, a photograph. */
 const CRISP_WIDTH = 200;

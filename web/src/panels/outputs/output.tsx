@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { formatNumber } from '../../display/format.ts';
 import type { ControlOutput, Output, ProgressOutput, TableOutput } from '../../display/outputs.ts';
-import { Button } from '../../ui/controls.tsx';
+import { Button } from '../../ui/button.tsx';
 import { ImagesView } from './images.tsx';
 import { PlotView } from './plot.tsx';
 

@@ -1,7 +1,7 @@
 import type { Host } from '../../display/display.ts';
 import { inspectAll } from '../../display/format.ts';
 import type { Output, TextOutput } from '../../display/outputs.ts';
-import type { Files } from '../protocol.ts';
+import type { Files } from '../../io/files.ts';
 import type { Scheduler } from './scheduler.ts';
 
 const CONSOLE_LEVELS: Record<string, TextOutput['level']> = {

@@ -3,8 +3,19 @@ import * as tf from 'sessile';
 import { createDisplay, decodeData } from '../../display/display.ts';
 import { formatShape, messageOf } from '../../display/format.ts';
 import type { Output } from '../../display/outputs.ts';
-import type { Boot, Call, Device, ExportFormat, Files, Kernel, Part, Requests, RunRequest } from '../protocol.ts';
-import { moduleToken, type WorkerMessage } from '../protocol.ts';
+import type { Files } from '../../io/files.ts';
+import {
+  moduleToken,
+  type Boot,
+  type Call,
+  type Device,
+  type ExportFormat,
+  type Kernel,
+  type Part,
+  type Requests,
+  type RunRequest,
+  type WorkerMessage,
+} from '../protocol.ts';
 import { exportGraph } from './export.ts';
 import { WorkerHost } from './host.ts';
 import { Inspector } from './inspector.ts';

@@ -69,7 +69,7 @@ export class Scheduler {
     return isWaitingHere;
   }
 
-  async nextTurn(): Promise<void> {
+  private async nextTurn(): Promise<void> {
     await new Promise<void>((resolve) => {
       this.turns.push(resolve);
       this.channel.port2.postMessage(null);

@@ -1,4 +1,5 @@
 import * as tf from 'sessile';
+import type { Shape } from '../snapshot.ts';
 
 const MAX_LEAVES = 10_000;
 
@@ -41,6 +42,6 @@ export function openGraphOf(value: unknown): tf.Graph | undefined {
   }
 }
 
-export function shapeOf({ shape }: { shape: tf.TensorShape }): (number | null)[] | null {
+export function shapeOf({ shape }: { shape: tf.TensorShape }): Shape {
   return shape.ndims === null ? null : shape.asList();
 }

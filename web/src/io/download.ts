@@ -1,5 +1,5 @@
 import { zipSync } from 'fflate';
-import type { Files } from '../sandbox/protocol.ts';
+import type { Files } from './files.ts';
 
 export function download(name: string, content: BlobPart, type = 'application/octet-stream'): void {
   const url = URL.createObjectURL(new Blob([content], { type }));

@@ -1,6 +1,6 @@
 import { strToU8 } from 'fflate';
+import { downloadFiles } from '../io/download.ts';
 import { toScript } from '../program/script.ts';
-import { downloadFiles } from '../ui/download.ts';
 import type { Cell } from './cell.ts';
 
 /** Downloads all that a cell runs as one script for Node; in a zip with its data, if it has any. */

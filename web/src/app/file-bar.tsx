@@ -1,7 +1,8 @@
 import { FilePlus2, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { Button } from '../ui/controls.tsx';
+import type { Dropped } from '../io/dropped.ts';
+import { Button } from '../ui/button.tsx';
 import { takeFiles } from './dropping.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -9,15 +10,9 @@ export function FileBar({ workspace }: { workspace: Workspace }): VNode {
   const picker = useRef<HTMLInputElement>(null);
   const files = workspace.notebook.files.value;
   const pick = (input: HTMLInputElement): void => {
-    const picked = Array.from(input.files ?? []);
+    const picked: Dropped = Array.from(input.files ?? [], (file) => [file.name, file]);
     input.value = '';
-    if (picked.length > 0)
-      workspace.cell.attempt(() =>
-        takeFiles(
-          workspace,
-          picked.map((file) => [file.name, file]),
-        ),
-      );
+    if (picked.length > 0) workspace.cell.attempt(() => takeFiles(workspace, picked));
   };
   const remove = (name: string): void => workspace.setFiles(new Map([...files].filter(([other]) => other !== name)));
   return (

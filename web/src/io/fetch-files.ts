@@ -1,4 +1,4 @@
-import type { Files } from '../sandbox/protocol.ts';
+import type { Files } from './files.ts';
 
 /** Fetches data for a sandbox, which cannot. Each entry is a URL, or `name=URL` to give the file another name. */
 export async function fetchFiles(entries: readonly string[]): Promise<Files> {

@@ -1,0 +1,2 @@
+/** Contents by name. */
+export type Files = Map<string, Uint8Array>;

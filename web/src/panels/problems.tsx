@@ -1,0 +1,28 @@
+import { CircleAlert, TriangleAlert } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Cell } from '../model/cell.ts';
+import { nodeNameOf } from '../sandbox/names.ts';
+import { OffsetLink } from './line-link.tsx';
+
+export function Problems({ cell }: { cell: Cell }): VNode {
+  return (
+    <div class="problems" role="log" aria-label="Problems">
+      {cell.problems.value.map((problem) => (
+        <div class={`problem ${problem.severity}`}>
+          {problem.severity === 'error' ? (
+            <CircleAlert size={15} aria-hidden="true" />
+          ) : (
+            <TriangleAlert size={15} aria-hidden="true" />
+          )}
+          <p tabIndex={0}>{problem.message}</p>
+          {problem.nodes.length > 0 && (
+            <button type="button" class="link" onClick={() => (cell.selection.value = problem.nodes.map(nodeNameOf))}>
+              nodes
+            </button>
+          )}
+          <OffsetLink cell={cell} offset={cell.offsetOfProblem(problem)} />
+        </div>
+      ))}
+    </div>
+  );
+}

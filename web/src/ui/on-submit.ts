@@ -1,0 +1,6 @@
+export function onSubmit(action: () => void): (event: Event) => void {
+  return (event) => {
+    event.preventDefault();
+    action();
+  };
+}
