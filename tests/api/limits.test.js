@@ -29,6 +29,29 @@ describe('the limit on', () => {
     expectRefusal(() => new tf.NDArray(new Float32Array(0), [2 ** 30, 0]).toArray(), tf.ValueError, /use data/);
   });
 
+  test('the values in nested arrays', () => {
+    expectRefusal(() => tf.constant(Array(2 ** 25 + 1)), tf.ValueError, /33554432 values/);
+  });
+
+  test('the elements of a TensorArray', () => {
+    const last = new tf.TensorArray(tf.float32, 0, { dynamicSize: true }).write(2 ** 25, 1);
+    expectRefusal(() => new tf.Session().runSync(last.size()), ResourceExhaustedError, /at most 33554432/);
+  });
+
+  test('the parts of a variable', () => {
+    const partitioner = tf.fixedSizePartitioner(100_001);
+    expectRefusal(() => tf.getVariable('w', [200_000], { partitioner }), tf.ValueError, /at most 100000 parts/);
+  });
+
+  test('the length of a collection', () => {
+    expectRefusal(() => (tf.getCollectionRef('items').length = 2 ** 24 + 1), RangeError, /16777216 items/);
+  });
+
+  test('the tensors of one run', () => {
+    const fetches = Array(2 ** 20 + 1).fill(tf.constant(1));
+    expectRefusal(() => new tf.Session().runSync(fetches), tf.ValueError, /1048576 tensors/);
+  });
+
   test('the nesting of fetches', () => {
     const run = (depth) => new tf.Session().runSync(repeat(depth, (inner) => [inner], tf.constant(1)));
     expect(run(100).flat(100)[0].item()).toBe(1);
@@ -52,6 +75,15 @@ describe('the limit on', () => {
   test('the nesting of a text file', () => {
     const text = `node { attr { value { ${'func { attr { value { '.repeat(10_000)}`;
     expectRefusal(() => tf.importGraphDef(text), tf.errors.DataLossError, /nest more than 100 deep/);
+  });
+
+  test('the nesting of a binary file', () => {
+    const length = (size) => (size < 128 ? [size] : [(size % 128) + 128, ...length(size >> 7)]);
+    const field = (number, bytes) => [8 * number + 2, ...length(bytes.length), ...bytes];
+    // A node's `experimental_type` has `args` of its own kind.
+    const type = repeat(200, (inner) => field(2, inner), []);
+    const file = Uint8Array.from(field(1, field(7, type)));
+    expectRefusal(() => tf.importGraphDef(file), tf.errors.DataLossError, /nest more than 100 deep/);
   });
 });
 
@@ -96,5 +128,15 @@ test('a chain of 100,000 ops builds, differentiates and runs', () => {
   const y = repeat(50_000, (last) => tf.subtract(x, tf.negative(last)), x);
   const [value, [slope]] = new tf.Session().runSync([y, tf.gradients(y, x)], [[x, 2]]);
   expect([value.item(), slope.item()]).toEqual([100_002, 50_001]);
+  tf.getDefaultGraph().close();
+}, 600_000);
+
+test('a graph holds 4 million nodes, and no more', () => {
+  const part = new tf.Graph();
+  part.asDefault(() => repeat(10_000, () => tf.noOp()));
+  const file = part.asGraphDef().serializeToString();
+  for (let copy = 0; copy < 400; copy++) tf.importGraphDef(file, { name: `copy${copy}` });
+  expectRefusal(() => tf.noOp(), ResourceExhaustedError, /at most 4000000 nodes/);
+  expect(new tf.Session().runSync('copy399/NoOp')).toBeNull();
   tf.getDefaultGraph().close();
 }, 600_000);

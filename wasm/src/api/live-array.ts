@@ -3,8 +3,6 @@ import { callNamed } from '../boundary/call.js';
 import { Verbatim } from '../boundary/writer.js';
 import { hide, INSPECT } from '../values.js';
 
-const MAX_LENGTH = 2 ** 24;
-
 export function liveArray(collection: object): unknown[] {
   const ask = (member: string, ...args: unknown[]): unknown =>
     callNamed(ask, `Collection#${member}`, collection, ...args);
@@ -14,8 +12,7 @@ export function liveArray(collection: object): unknown[] {
   const has = (key: PropertyKey): boolean => (indexIn(key) ?? Infinity) < length();
 
   function resize(size: number): void {
-    if (!Number.isInteger(size) || size < 0 || size > MAX_LENGTH)
-      throw new RangeError(`a collection cannot have the length ${size}`);
+    if (!Number.isSafeInteger(size)) throw new RangeError(`a collection cannot have the length ${size}`);
     ask('resize', size);
   }
 

@@ -13,7 +13,7 @@ export type Mirror = (results: unknown[]) => unknown;
 const nothing: Mirror = () => null;
 
 function checkSize(leaves: unknown[], depth: number): void {
-  if (depth > MAX_NESTING || leaves.length > MAX_LEAVES) {
+  if (depth > MAX_NESTING || leaves.length >= MAX_LEAVES) {
     refuse(new ValueError(`fetches and feeds can be nested ${MAX_NESTING} deep, and have ${MAX_LEAVES} tensors`));
   }
 }
