@@ -201,6 +201,18 @@ describe('what tutorials take from NumPy', () => {
     expect(tf.getDefaultGraph().getOperations()).toEqual([]);
   });
 
+  test('batches keep strings that are not text', () => {
+    const files = [Uint8Array.of(0xff, 0xd8), Uint8Array.of(0xfe)];
+    const all = [...data.batches([new tf.NDArray(files)], 1)];
+    expect(all.flatMap(([batch]) => batch.bytes())).toEqual(files);
+  });
+
+  test('what cannot be honoured is refused', () => {
+    for (const delimiter of ['', '"', 5]) expect(() => data.parseCsv('1,2', { delimiter })).toThrow(/delimiter/);
+    const pair = new data.DataSet(new tf.NDArray([1, 2]), new tf.NDArray([0, 1]));
+    expect(() => pair.nextBatch(2 ** 31)).toThrow(tf.errors.ResourceExhaustedError);
+  });
+
   test('batches keep rows together', () => {
     const arrays = [[[0], [10], [20]], Int32Array.of(0, 1, 2)];
     const all = (options) =>

@@ -1,17 +1,25 @@
 // Whatever a call is given, it ends in a result or a typed error, and so does running what it built.
 // MISUSE_ROUNDS asks for more rounds, and MISUSE_SEED for other ones.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import * as tf from 'sessile';
+import * as data from 'sessile/data';
+import * as display from 'sessile/display';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { attempt, callables, picker, programs } from './misuse/calls.js';
+import { listedApi } from './snapshot.js';
 
 const { MISUSE_ROUNDS = 2, MISUSE_SEED = 'a' } = process.env;
-const api = JSON.parse(readFileSync(new URL('../../dist/api.json', import.meta.url)));
+const api = listedApi();
+const entries = [
+  ...callables(api.sessile, 'tf'),
+  ...callables(api['sessile/data'], 'data'),
+  ...callables(api['sessile/display'], 'display'),
+];
 
 beforeAll(() => {
-  // A saver's nodes write to the working folder when they are run.
+  // A saver's nodes and `imshow` write to the working folder.
   const [home, folder] = [process.cwd(), mkdtempSync(path.join(tmpdir(), 'sessile-'))];
   process.chdir(folder);
   for (const method of ['log', 'warn', 'error']) vi.spyOn(console, method).mockImplementation(() => {});
@@ -23,10 +31,10 @@ beforeAll(() => {
 
 let [tried, accepted] = [0, 0];
 
-test.for(callables(api))('$name', async (entry) => {
+test.for(entries)('$name', async (entry) => {
   const calls = programs(entry, picker(MISUSE_SEED + entry.name), Number(MISUSE_ROUNDS));
   for (let call = calls.next(); !call.done; tried++) {
-    const { isAccepted, faults } = await attempt(tf, call.value);
+    const { isAccepted, faults } = await attempt({ tf, data, display }, call.value);
     expect(faults, call.value).toEqual([]);
     if (isAccepted) accepted++;
     call = calls.next(isAccepted);

@@ -131,3 +131,13 @@ test('a dtype knows its limits', () => {
   expect(Math.fround(tf.float32.max)).toBe(-tf.float32.min);
   expect(() => tf.bool.max).toThrow(TypeError);
 });
+
+test('strings that are not text survive NDArray.from', () => {
+  const raw = new NDArray([Uint8Array.of(0xff), 'a']);
+  const stacked = NDArray.from([raw, raw]);
+  expect([stacked.shape, stacked.bytes()]).toEqual([
+    [2, 2],
+    [...raw.bytes(), ...raw.bytes()],
+  ]);
+  expect(() => NDArray.from(raw, tf.float32)).toThrow(TypeError);
+});

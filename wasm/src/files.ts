@@ -1,5 +1,6 @@
 // The files that the engine reads and writes: the entries of a Map, or else Node's disk. See engine/formats/files.h.
 import type * as NodeFs from 'node:fs';
+import { encodeText } from './arrays/text.js';
 import {
   NotFoundError,
   PermissionDeniedError,
@@ -7,7 +8,8 @@ import {
   UnavailableError,
   type OpError,
 } from './errors/running.js';
-import { describe, tagOf } from './values.js';
+import { disk } from './places.js';
+import { bytesOf, describe, isMap } from './values.js';
 
 interface FileSystem {
   /** -1 unless it is a file. */
@@ -44,9 +46,8 @@ function inMap(files: Map<string, unknown>): FileSystem {
   function contents(path: string): Uint8Array | undefined {
     const found = files.get(keyOf(path));
     if (found === undefined) return undefined;
-    if (typeof found === 'string') return new TextEncoder().encode(found);
-    if (ArrayBuffer.isView(found)) return new Uint8Array(found.buffer, found.byteOffset, found.byteLength);
-    if (tagOf(found) === 'ArrayBuffer') return new Uint8Array(found as ArrayBuffer);
+    const bytes = typeof found === 'string' ? encodeText(found) : bytesOf(found);
+    if (bytes) return bytes;
     throw new TypeError(`files holds ${describe(found)} under '${path}', and not a Uint8Array`);
   }
 
@@ -115,11 +116,9 @@ function onDisk(fs: typeof NodeFs): FileSystem {
 }
 
 function fileSystem(files: unknown, path: string): FileSystem {
-  if (tagOf(files) === 'Map') return inMap(files as Map<string, unknown>);
+  if (isMap(files)) return inMap(files as Map<string, unknown>);
   if (files !== null) throw new TypeError(`files is a Map of names to bytes, not ${describe(files)}`);
-  // Asked for by name at run time, so that no bundler sees a Node module.
-  const fs = globalThis.process?.getBuiltinModule?.('node:fs');
-  if (fs) return onDisk(fs);
+  if (disk) return onDisk(disk);
   throw new UnavailableError(`There is no disk here for '${path}'. Pass { files }, a Map of file names to bytes`);
 }
 

@@ -1,8 +1,11 @@
 // A place is a path or a URL.
 
-/** Node's file system, if there is one and the place is in it. It is asked for by name, so that no bundler sees it. */
-export function fileSystemFor(place: string): typeof import('node:fs') | undefined {
-  return /^(https?|data|blob):/.test(place) ? undefined : globalThis.process?.getBuiltinModule?.('node:fs');
+/** Node's file system, if there is one. It is asked for by name, so that no bundler sees it. */
+export const disk: typeof import('node:fs') | undefined = globalThis.process?.getBuiltinModule?.('node:fs');
+
+/** The disk, if the place is on it. */
+export function fileSystemFor(place: string): typeof disk {
+  return /^(https?|data|blob):/.test(place) ? undefined : disk;
 }
 
 export function localPath(place: string): string | URL {

@@ -23,6 +23,12 @@ export function isTypedArray(value: unknown): value is TypedArray {
   return ArrayBuffer.isView(value) && 'length' in value;
 }
 
+/** A view of the bytes of a buffer, or of any view of one. */
+export function bytesOf(value: unknown): Uint8Array | undefined {
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  return tagOf(value) === 'ArrayBuffer' ? new Uint8Array(value as ArrayBuffer) : undefined;
+}
+
 export function isMap(value: unknown): value is Map<unknown, unknown> {
   return tagOf(value) === 'Map';
 }

@@ -8,23 +8,30 @@ const RAW_MESSAGE =
 const SCRIPT_SLIP =
   /Cannot (read|set) propert|Cannot convert|is not (a function|iterable|defined)|call stack|Invalid \w* ?array/;
 
-/** Each entry of api.json that can be called, once whatever its aliases, with the texts that name it. */
-export function callables(api) {
+// `ready` has tests of its own, a long `sleep` is no fault, and `toFixed` hands its argument to a number's.
+const LEFT_OUT = ['ready', 'sleep', 'NDArray.toFixed'];
+
+/** Each listed entry of a module that can be called, once whatever its aliases, with the texts that name it. */
+export function callables(api, module) {
   const seen = new Set();
   const classPath = (name) => api.find((entry) => entry.kind === 'class' && `.${entry.name}`.endsWith(`.${name}`)).name;
   const callees = {
-    function: (name) => [`tf.${name}`],
-    constructor: (name) => [`new tf.${classPath(name.slice('new '.length))}`],
+    function: (name) => [`${module}.${name}`],
+    constructor: (name) => [`new ${module}.${classPath(name.slice('new '.length))}`],
     method: (name) => RECEIVERS[name.split('.')[0]].map((receiver) => `(${receiver}).${name.split('.')[1]}`),
     call: (name) => RECEIVERS[name.slice(0, -'()'.length)].map((receiver) => `(${receiver})`),
   };
   return api
-    .filter((entry) => Object.hasOwn(callees, entry.kind) && entry.name !== 'ready')
+    .filter((entry) => Object.hasOwn(callees, entry.kind) && !LEFT_OUT.includes(entry.name))
     .filter((entry) => {
       const key = JSON.stringify([entry.kind === 'function' || entry.name, entry.doc, entry.params]);
       return !seen.has(key) && seen.add(key);
     })
-    .map((entry) => ({ ...entry, callees: callees[entry.kind](entry.name) }));
+    .map((entry) => ({
+      ...entry,
+      callees: callees[entry.kind](entry.name),
+      hasKeywords: module === 'tf' && !/NDArray|DType\./.test(entry.name),
+    }));
 }
 
 /** Yields programs that call `entry`. Each is answered with whether it was accepted, and accepted ones get spoiled. */
@@ -38,6 +45,13 @@ export function* programs(entry, pick, rounds) {
   const exampleOf = ({ name, type, optional }) => known[name] ?? (!optional && type === 'TensorLike' && known.required);
 
   function write({ callee, args }) {
+    if (!entry.hasKeywords) {
+      const count = params.findLastIndex((param) => args.has(param)) + 1;
+      return `${callee}(${params
+        .slice(0, count)
+        .map((param) => args.get(param) ?? 'undefined')
+        .join(', ')})`;
+    }
     const given = params.filter((param) => args.has(param));
     const keywords = given.filter((param) => !isPositional(param)).map((param) => `${param.name}: ${args.get(param)}`);
     if (params.length < entry.params.length) keywords.push('files');
@@ -71,7 +85,7 @@ export function* programs(entry, pick, rounds) {
 }
 
 /** Calls `text`, then differentiates and runs what it built. Gives the errors that are the product's fault. */
-export async function attempt(tf, text) {
+export async function attempt({ tf, data, display }, text) {
   const thrown = new Error('thrown by a callback');
   const faults = [];
   const feeds = [];
@@ -81,14 +95,15 @@ export async function attempt(tf, text) {
       await step();
       return true;
     } catch (error) {
-      if (error !== thrown && !isProper(tf, error)) faults.push(error);
+      if (error !== thrown && !isProper(tf, error, text.startsWith('display.'))) faults.push(error);
       return false;
     }
   }
 
   // `again` is a callback that makes the same call once more, from within it.
   const body = `${PRELUDE} let depth = 0; const again = (x) => (depth++ < 2 ? call() : x); const call = () => ${text};`;
-  const call = new Function('tf', 'feeds', 'files', 'thrown', `${body} return call;`)(tf, feeds, new Map(), thrown);
+  const names = { tf, data, display, feeds, files: new Map(), thrown };
+  const call = new Function(...Object.keys(names), `${body} return call;`)(...Object.values(names));
   const graph = new tf.Graph();
   let result;
   const isBuilt = await passes(() => graph.asDefault(() => Promise.resolve((result = call()))));
@@ -120,13 +135,15 @@ export async function attempt(tf, text) {
   return { isAccepted: hasRun, faults };
 }
 
-function isProper(tf, error) {
+/** The display only draws: it may leave a mistake to JavaScript's own errors, and a missing file to Node's. */
+function isProper(tf, error, isDisplay) {
+  if (isDisplay && error.syscall) return true;
   const classes = [TypeError, RangeError, tf.ValueError, tf.LookupError, tf.RuntimeError, tf.errors.OpError];
   return (
     classes.some((known) => error instanceof known) &&
     !(error instanceof tf.errors.InternalError) &&
     !RAW_MESSAGE.test(error.message) &&
-    !SCRIPT_SLIP.test(error.message)
+    (isDisplay || !SCRIPT_SLIP.test(error.message))
   );
 }
 

@@ -21,6 +21,9 @@ export const PRELUDE = `
     made.runSync(tf.globalVariablesInitializer());
     return made;
   };
+  const idx = (rank) => Uint8Array.of(0, 0, 8, rank, ...Array(rank).fill([0, 0, 0, 2]).flat(), ...Array(2 ** rank).fill(1));
+  const mnist = () =>
+    new Map(['train', 't10k'].flatMap((part) => [[part + '-images-idx3-ubyte', idx(3)], [part + '-labels-idx1-ubyte', idx(1)]]));
   const cyclic = (list) => (list.push(list), list);
 `;
 
@@ -74,6 +77,24 @@ const CELL = 'new tf.nn.rnnCell.GRUCell(2)';
 
 /** Fitting values, by a pattern for the parameter's name and type. The first match counts. */
 const FITTING = [
+  [/: (tf\.)?(ArrayData|ArrayValue|NDArray|PlotInput)$/, ['[[1, 2], [3, 4]]', "filled([2,2], 'float32', 1)"]],
+  [/: Flat/, ['[1, 2, 3, 4]', 'Int32Array.of(1, 2)']],
+  [/: Arrays/, ['[[1, 2], [3, 4]]']],
+  [/: string \| Bytes/, ["'a,b\\n1,2'"]],
+  [/: Bytes/, ['data.toNpy([1, 2])', 'idx(3)']],
+  [/: Source/, ['mnist()']],
+  [/: GridAxis/, ["'0:1:0.5'", '[0, 2]']],
+  [/^sizes: Sizes/, words('2 3')],
+  [/^choices/, ['[1, 2]']],
+  [/^options: (Batch|Random)Options/, ['{ shuffle: true }', '{ seed: 1 }']],
+  [/^options: CsvOptions/, ['{ columns: [0] }', "{ delimiter: ',' }", "{ dtype: 'int32' }"]],
+  [/^options: DataSetOptions/, ['{ validationSize: 1 }', '{ oneHot: true, validationSize: 0, seed: 1 }']],
+  [/^options: DTypeOption/, ["{ dtype: 'float64' }"]],
+  [/^options: ImageOptions/, ["{ colormap: 'gray' }", '{ shape: [2] }', '{ columns: 1 }', '{ captions: [1] }']],
+  [/^options: PlotOptions/, ["{ type: 'histogram', bins: 2 }", '{ xlim: [0, 1] }']],
+  [/^options: (SliderOptions|\{ value)/, ['{ value: 1 }']],
+  [/^options: Placement/, ["{ title: 'a' }"]],
+  [/^options: \{ shuffle/, ['{ shuffle: false }']],
   [/: [^|]*=>|: Fn|Activation|Constraint|Regularizer/, CALLBACKS],
   [/Initializer(Like)?\b.*$(?<!TensorLike)/, ['tf.onesInitializer()', '(shape) => tf.ones(shape)']],
   [/PartitionerLike/, ['tf.fixedSizePartitioner(2)']],
@@ -141,6 +162,8 @@ export function valuesFrom(pick) {
     const oddInteger = () => pick(ODD_INTEGERS);
     const near = [];
     if (fit.includes('=>') || fit === 'tf.tanh') near.push(() => pick(ODD_CALLBACKS));
+    else if (/^\{ \w+: [^{()]*$/.test(fit))
+      near.push(() => fit.replace(/(?<=\w:) [^:]+ }$/, () => ` ${pick([...ODD_VALUES, ...ODD_NUMBERS])} }`));
     else if (fit.includes('filled(')) {
       near.push(
         () => fit.replace(/filled\(\[.*?\]/, `filled(${pick([...SHAPES, ...ODD_SHAPES])}`),
@@ -175,6 +198,7 @@ export const RECEIVERS = {
     "(variable(), new tf.train.Saver().save(session(), 'a', { files }), tf.train.loadCheckpoint('a', { files }))",
   ],
   EngineFunction: ["tf.getVariable('w', { customGetter: (getter) => getter })"],
+  DataSet: ["new data.DataSet(filled([2,2], 'float32', 1), filled([2], 'int32', 1))"],
   DeviceSpec: ["new tf.DeviceSpec('job')"],
   DeviceWrapper: [`new tf.nn.rnnCell.DeviceWrapper(${CELL}, '/cpu:0')`],
   DropoutWrapper: [`new tf.nn.rnnCell.DropoutWrapper(${CELL}, 0.5)`],

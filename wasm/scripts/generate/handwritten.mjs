@@ -86,7 +86,8 @@ function describeExports(module, namespace, types) {
  */
 function describeClass(node, title, types) {
   const owner = node.name?.text ?? '';
-  const members = node.members.filter(docOf).map((member) => {
+  const published = node.members.filter((member) => docOf(member) && !member.name?.getText().startsWith('#'));
+  const members = published.map((member) => {
     const name = member.name?.getText() ?? owner;
     if (ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) {
       return describe(member, { kind: 'function', names: [`${owner}.${name}`] }, types);

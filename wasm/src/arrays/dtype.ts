@@ -40,7 +40,7 @@ const REFERENCE_OFFSET = 100;
 const ALIASES: Record<string, string> = { float: 'float32', double: 'float64', half: 'float16' };
 const FLOAT32_MAX = 3.4028234663852886e38;
 
-export type DTypeName = keyof typeof TABLE | 'float' | 'double';
+export type DTypeName = keyof typeof TABLE | 'float' | 'double' | 'half';
 
 /** The type of a tensor's elements. There is one object for each, such as `tf.float32`. */
 export class DType {
@@ -71,9 +71,14 @@ export class DType {
     return this.isComplex ? asDtype(this.size === 8 ? 'float32' : 'float64') : this;
   }
 
+  /** @internal How many entries of its storage make one element. */
+  get width(): number {
+    return this.isComplex ? 2 : 1;
+  }
+
   /** Bytes per element. */
   get size(): number {
-    return (this.storage?.BYTES_PER_ELEMENT ?? 0) * (this.isComplex ? 2 : 1);
+    return (this.storage?.BYTES_PER_ELEMENT ?? 0) * this.width;
   }
 
   /** Whether it is a real floating-point type. */

@@ -5,12 +5,17 @@ import { describe, isTypedArray } from '../values.js';
 import { dtypeOfArray, type DType } from './dtype.js';
 import { bool, float32, int64, string } from './dtypes.js';
 
-export const MAX_RANK = 32;
+const MAX_RANK = 32;
 
 export function elementCount(shape: readonly number[]): number {
   let count = 1;
   for (const size of shape) count *= size;
   return count;
+}
+
+export function describes(shape: readonly number[], size: number): boolean {
+  const areSizes = shape.length <= MAX_RANK && shape.every((axis) => Number.isSafeInteger(axis) && axis >= 0);
+  return areSizes && elementCount(shape) === size;
 }
 
 /** A copy of `shape`, which must describe `size` elements. */
@@ -19,10 +24,8 @@ export function checkShape(shape: readonly number[], size: number): number[] {
   if (shape.length > MAX_RANK) throw new ValueError(`an array can have ${MAX_RANK} axes, not ${shape.length}`);
   for (const axisSize of shape) {
     if (typeof axisSize !== 'number') throw new TypeError(`a size is a number, not ${describe(axisSize)}`);
-    if (!Number.isSafeInteger(axisSize) || axisSize < 0)
-      throw new ValueError(`${size} elements cannot have the shape [${shape}]`);
   }
-  if (elementCount(shape) !== size) throw new ValueError(`${size} elements cannot have the shape [${shape}]`);
+  if (!describes(shape, size)) throw new ValueError(`${size} elements cannot have the shape [${shape}]`);
   return shape.slice();
 }
 

@@ -45,7 +45,7 @@ export class NDArray {
       );
       this.data = Array.from<unknown, string>(data, textOf);
     }
-    const size = this.data.length / width(this.dtype);
+    const size = this.data.length / this.dtype.width;
     this.shape = checkShape(shape ?? [size], size);
   }
 
@@ -54,10 +54,13 @@ export class NDArray {
     const given = dtype == null ? undefined : asDtype(dtype);
     let found: DType | undefined;
     const { leaves, shape } = flatten(nested, (part) => {
-      if (part instanceof NDArray) found ??= part.dtype;
-      if (part instanceof NDArray) return part.#nest(part.dtype.isInteger ? (index) => part.data[index] : undefined);
-      if (isTypedArray(part) && given !== string) found ??= dtypeOfArray(part);
-      return isTypedArray(part) && given !== string ? Array.from<unknown>(part) : part;
+      if (part instanceof NDArray) {
+        found ??= part.dtype;
+        return part.#nest((index) => part.#exactElement(index));
+      }
+      if (!isTypedArray(part) || given === string || found === string) return part;
+      found ??= dtypeOfArray(part);
+      return Array.from<unknown>(part);
     });
     const chosen = given ?? found ?? inferDtype(leaves);
     if (chosen.isComplex && shape.pop() !== 2) throw new ValueError('write each complex number as [real, imaginary]');
@@ -158,6 +161,12 @@ export class NDArray {
     throw new RangeError(`${value} is too large for a number; read it from data, as a bigint`);
   }
 
+  /** Leaves large integers, and strings that are not text, as they are. */
+  #exactElement(index: number): unknown {
+    if (this.dtype === string) return this.#bytesAt(index);
+    return this.dtype.isInteger ? this.data[index] : this.#element(index);
+  }
+
   #nest(element = (index: number): unknown => this.#element(index)): unknown {
     if (this.shape.some((_, axis) => elementCount(this.shape.slice(0, axis + 1)) > MAX_NESTED_ITEMS)) {
       throw new ValueError(`nested arrays can have ${MAX_NESTED_ITEMS} items, too few for [${this.shape}]; use data`);
@@ -180,11 +189,6 @@ Object.setPrototypeOf(
     throw new TypeError(`an NDArray cannot be indexed with brackets; use .at(${index}) or .data[${index}]`);
   }),
 );
-
-/** How many entries of `data` make one element. */
-function width(dtype: DType): number {
-  return dtype.isComplex ? 2 : 1;
-}
 
 function textOf(item: unknown): string {
   if (typeof item === 'string') return item;

@@ -108,7 +108,7 @@ export class Reader {
 
   #elements(dtype: DType, size: number): TypedArray {
     if (!dtype.storage) throw new UnimplementedError(`JavaScript has no array for ${dtype.name}`);
-    return new dtype.storage(this.#heap.bytes.buffer, this.word(), dtype.isComplex ? 2 * size : size).slice();
+    return new dtype.storage(this.#heap.bytes.buffer, this.word(), size * dtype.width).slice();
   }
 
   #object(): Handle {

@@ -104,7 +104,7 @@ export class Writer {
 
   #ndarray(array: NDArray): void {
     const { dtype, data } = array;
-    const shape = checkShape(array.shape, data.length / (dtype.isComplex ? 2 : 1));
+    const shape = checkShape(array.shape, data.length / dtype.width);
     this.words.push(Kind.Tensor, dtype.baseDtype.asDatatypeEnum, shape.length, ...shape);
     if (dtype === string) array.bytes().forEach((bytes) => this.#text(bytes));
     else this.words.push(this.#attach(data));

@@ -13,16 +13,14 @@ export interface BatchOptions {
 }
 
 /** A copy of the chosen rows. */
-export function takeRows({ data, shape, dtype, length }: tf.NDArray, rows: Int32Array): tf.NDArray {
-  const width = data.length / length;
+export function takeRows(array: tf.NDArray, rows: Int32Array): tf.NDArray {
+  const { data, shape, dtype, length } = array;
   const takenShape = shape.with(0, rows.length);
   if (Array.isArray(data)) {
-    return new tf.NDArray(
-      Array.from(rows).flatMap((row) => data.slice(row * width, (row + 1) * width)),
-      takenShape,
-      dtype,
-    );
+    const strings = Array.from(rows).flatMap((row) => array.at<tf.NDArray>(`${row}:${row + 1}`).bytes());
+    return new tf.NDArray(strings, takenShape, dtype);
   }
+  const width = data.length / length;
   const source = data as Float32Array;
   const taken = new (source.constructor as Float32ArrayConstructor)(rows.length * width);
   rows.forEach((row, at) => taken.set(source.subarray(row * width, (row + 1) * width), at * width));

@@ -1,12 +1,12 @@
 // What the binary formats share.
 import * as tf from 'sessile';
-import { describe } from '../values.js';
+import { bytesOf, describe } from '../values.js';
 
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
 export function asBytes(source: Bytes): Uint8Array {
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  if (source instanceof ArrayBuffer) return new Uint8Array(source);
+  const bytes = bytesOf(source);
+  if (bytes) return bytes;
   throw new TypeError(`expected the bytes of a file, as a Uint8Array or an ArrayBuffer, but got ${describe(source)}`);
 }
 

@@ -1,7 +1,7 @@
 // Tables of numbers, as people save them from spreadsheets.
 import Papa from 'papaparse';
 import * as tf from 'sessile';
-import { checkOptions } from '../values.js';
+import { checkOptions, describe } from '../values.js';
 import { asBytes, type Bytes } from './bytes.js';
 
 export interface CsvOptions {
@@ -30,6 +30,7 @@ const GROUPED = /^[-+]?[1-9]\d{0,2},\d{3}$/;
 /** Reads a CSV or TSV file into a matrix. A title and a header above the numbers are found, and empty rows skipped. */
 export function parseCsv(source: string | Bytes, options: CsvOptions = {}): Table {
   checkOptions(options, ['delimiter', 'columns', 'dtype'], 'parseCsv');
+  checkChoices(options);
   const text = typeof source === 'string' ? source : decode(asBytes(source));
   const lines = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const delimiter = options.delimiter ?? detectDelimiter(lines);
@@ -41,6 +42,14 @@ export function parseCsv(source: string | Bytes, options: CsvOptions = {}): Tabl
   const values = readNumbers(body, chosen, width, delimiter);
   const table = new tf.NDArray(values, [body.length, chosen.length], options.dtype ?? tf.float32);
   return Object.assign(table, { columns: names && chosen.map((at) => names[at] as string) });
+}
+
+function checkChoices({ delimiter = ',', columns = [] }: CsvOptions): void {
+  if (!Array.isArray(columns)) throw new TypeError(`parseCsv: columns is an array, not ${describe(columns)}`);
+  // The parser would put a comma in place of a delimiter that it cannot use.
+  if (typeof delimiter !== 'string' || !delimiter || Papa.BAD_DELIMITERS.some((bad) => delimiter.includes(bad))) {
+    throw new TypeError(`parseCsv: ${describe(delimiter)} cannot be the delimiter`);
+  }
 }
 
 function refuse(row: Row, problem: string): never {

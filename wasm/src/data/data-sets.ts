@@ -28,6 +28,9 @@ type Source = string | URL | ReadonlyMap<string, Bytes>;
 
 const LEAST_CLASSES = 10;
 
+// As many float32 values as fill the largest tensor.
+const MAX_BATCH_VALUES = 2 ** 29;
+
 /** Images with their labels. */
 export class DataSet {
   /** One image in each row. */
@@ -44,6 +47,9 @@ export class DataSet {
 
   /** A seed makes the order of the batches repeatable. */
   constructor(images: tf.NDArray, labels: tf.NDArray, seed?: number) {
+    if (![images, labels].every((array) => array instanceof tf.NDArray && array.ndim > 0)) {
+      throw new TypeError('the images and the labels of a DataSet are NDArrays with a row for each');
+    }
     if (images.length !== labels.length)
       throw new tf.ValueError(`there are ${images.length} images, but ${labels.length} labels`);
     this.images = images;
@@ -61,6 +67,9 @@ export class DataSet {
     checkOptions(options, ['shuffle'], 'nextBatch');
     checkCount(batchSize, 'the batch size', 1);
     if (this.numExamples === 0) throw new tf.ValueError('this data set is empty');
+    if (batchSize * Math.max(this.images.size / this.numExamples, 1) >= MAX_BATCH_VALUES) {
+      throw new tf.errors.ResourceExhaustedError(`a batch of ${batchSize} images would pass a tensor's limit of 2 GiB`);
+    }
     const rows = new Int32Array(batchSize);
     for (let filled = 0; filled < batchSize;) {
       if (this.#left.length === 0) {

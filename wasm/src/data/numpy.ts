@@ -1,6 +1,6 @@
 // A few of NumPy's functions, computed by the engine.
 import * as tf from 'sessile';
-import { checkOptions } from '../values.js';
+import { checkOptions, describe } from '../values.js';
 import { asArray, checkCount, compute } from './compute.js';
 
 /** An axis of a grid: 'start:stop:step', 'start:stop:5j' for five points that include `stop`, or [start, stop, step]. */
@@ -29,11 +29,10 @@ export function linspace(start: number, stop: number, count = 50, options: DType
 
 function gridPoints(axis: GridAxis): tf.Tensor {
   const parts = typeof axis === 'string' ? axis.replace(/j$/, '').split(':').map(Number) : axis;
-  const [start = NaN, stop = NaN, step = 1] = parts;
-  if (parts.length > 3 || ![start, stop, step, 1 / step].every(Number.isFinite)) {
-    throw new tf.ValueError(
-      `an axis of mgrid is 'start:stop:step' or [start, stop, step], not ${JSON.stringify(axis)}`,
-    );
+  const [start = NaN, stop = NaN, step = 1] = Array.isArray(parts) ? parts : [];
+  if (![start, stop, step].every(Number.isFinite) || step === 0 || parts.length > 3) {
+    const found = Array.isArray(axis) ? `[${axis.map(String)}]` : describe(axis);
+    throw new tf.ValueError(`an axis of mgrid is 'start:stop:step' or [start, stop, step], not ${found}`);
   }
   if (typeof axis === 'string' && axis.endsWith('j')) return evenPoints(start, stop, step);
   return progression(start, step, Math.max(Math.ceil((stop - start) / step), 0));

@@ -1,6 +1,6 @@
 // Session.run. A warm run crosses into the engine once for each feed, and once more to execute.
 import { float32, float64 } from '../arrays/dtypes.js';
-import { elementCount, MAX_RANK } from '../arrays/elements.js';
+import { describes } from '../arrays/elements.js';
 import { NDArray } from '../arrays/ndarray.js';
 import { callNamed, outcomeOf } from '../boundary/call.js';
 import { engine, heap } from '../boundary/engine.js';
@@ -125,6 +125,7 @@ function feedDirectly(frame: Frame, { handle, feedDtypes }: PreparedRun, index: 
     return false;
   }
   if (!(data instanceof dtype.storage) || data.length === 0) return false;
+  // The shape of an NDArray is a plain array, which the user may have changed.
   if (shape && !describes(shape, data.byteLength / dtype.size)) return false;
 
   const { feedSizes, feedMemory } = engine();
@@ -133,9 +134,4 @@ function feedDirectly(frame: Frame, { handle, feedDtypes }: PreparedRun, index: 
   if (address === 0) outcomeOf(frame);
   copyElements(data as TypedArray, address);
   return true;
-}
-
-// The shape of an NDArray is a plain array, which the user may have changed.
-function describes(shape: readonly number[], size: number): boolean {
-  return shape.length <= MAX_RANK && elementCount(shape) === size && shape.every((axis) => axis > 0 && axis % 1 === 0);
 }
