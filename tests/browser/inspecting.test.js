@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, button, downloadOf, eventually, programText, settle, usePlayground } from './playground.js';
+import { box, button, downloadOf, eventually, programText, reach, settle, usePlayground } from './playground.js';
 
 const site = usePlayground();
 
@@ -64,6 +64,32 @@ test('the graph folds, zooms, fits and exports', async () => {
 
   const { name, bytes } = await downloadOf(page, () => button(page, 'Download SVG').click());
   expect([name, String(bytes)]).toEqual(['graph.svg', expect.stringMatching(/^<svg.*viewBox.*>\?×2<.*>product</s)]);
+});
+
+test('another program is fitted to the view, wherever the last was zoomed', async () => {
+  const page = await site.open(PROGRAM);
+  await settle(page);
+  const view = () => page.locator('svg.graph > g').getAttribute('transform');
+  await button(page, 'Zoom in').click();
+  await page.goto(site.linkTo("tf.constant(1, { name: 'only' });"));
+  await box(page, 'only').waitFor();
+  const opened = await view();
+  await button(page, 'Fit').click();
+  expect(await view()).toBe(opened);
+});
+
+test('after a syntax error the graph stays, and is not fetched or exported from an empty session', async () => {
+  const page = await site.open("tf.constant(1, { name: 'one' });");
+  await page.locator('.cm-content').press('ControlOrMeta+End');
+  await page.keyboard.type(' }');
+  await eventually(() => programText(page)).toMatch(/}$/);
+  await button(page, 'Run').click();
+  await reach(page, 'failed');
+  await box(page, 'one').click();
+  expect(await page.locator('.card pre').textContent()).toMatch(/did not start/);
+  await button(page, 'Download').click();
+  await button(page, 'SavedModel').click();
+  expect(await page.locator('.notice').textContent()).toMatch(/did not start/);
 });
 
 test('the graph works from the keyboard', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, printed, reach, usePlayground } from './playground.js';
+import { box, button, dropFiles, eventually, printed, reach, typeProgram, usePlayground } from './playground.js';
 
 const site = usePlayground();
 
@@ -55,4 +55,16 @@ tf.constant(1, { name: markup });`,
   await page.getByRole('tab', { name: 'Collections' }).click();
   expect(await page.locator('.collection strong').textContent()).toBe(markup);
   expect(await page.locator('main img').count()).toBe(0);
+});
+
+test("markup in a file's name and a draft's title stays text", async () => {
+  const markup = '<img src=x>';
+  const page = await site.open(' ');
+  await dropFiles(page, { [`${markup}.csv`]: '1' });
+  expect(await page.locator('.notice').textContent()).toContain(markup);
+  expect(await page.locator('.tag.file').textContent()).toBe(`${markup}.csv`);
+  await typeProgram(page, `// ${markup}`);
+  await button(page, 'Open').click();
+  await eventually(() => page.locator('.menu-row a span').allTextContents()).toEqual([markup]);
+  expect(await page.locator('img[src=x]').count()).toBe(0);
 });

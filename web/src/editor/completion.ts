@@ -2,7 +2,7 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { syntaxTree } from '@codemirror/language';
 import { StateField, type EditorState } from '@codemirror/state';
-import { hoverTooltip, showTooltip, type Tooltip } from '@codemirror/view';
+import { hoverTooltip, showTooltip, type EditorView, type Tooltip } from '@codemirror/view';
 import { api } from '../program/api.ts';
 import { lastNameOf, type ApiEntry } from '../program/catalog.ts';
 import { DISPLAY_CALLS } from '../program/globals.ts';
@@ -110,9 +110,11 @@ export const signatureHelp = StateField.define<Tooltip | null>({
   provide: (field) => showTooltip.from(field),
 });
 
-export const hoverHelp = hoverTooltip(({ state }, position) => {
+function helpAt({ state }: EditorView, position: number): Tooltip | null {
   const word = state.wordAt(position);
   const path = word && /[\w$.]*$/.exec(state.sliceDoc(state.doc.lineAt(position).from, word.to))?.[0];
   const help = path ? helpFor(path) : undefined;
   return word && help ? { ...helpTooltip(help, word.from), end: word.to } : null;
-});
+}
+
+export const hoverHelp = hoverTooltip(helpAt, { hideOnChange: true });

@@ -1,6 +1,6 @@
 /** Edits of collections. Each is a statement, placed as early as it can be so that the code below sees it. */
 import { quote, type CallNode } from '../program/source.ts';
-import type { Collection } from '../sandbox/snapshot.ts';
+import { nodesIn, type Collection } from '../sandbox/snapshot.ts';
 import { apiPathOf, stringIn } from './call.ts';
 import type { Edit, EditContext } from './context.ts';
 import { References } from './references.ts';
@@ -68,21 +68,13 @@ export const removeFromCollection =
     if (statement?.type === 'ExpressionStatement' && adder?.arguments[1]?.type === 'Identifier') {
       return [removeStatement(source, statement)];
     }
-    const after = settledAfter(
-      context,
-      key,
-      items.slice(0, index + 1).flatMap(({ nodes }) => nodes),
-    );
+    const after = settledAfter(context, key, nodesIn(items.slice(0, index + 1)));
     return [insertAfter(source, after, `tf.getCollectionRef(${keyText(key)}).splice(${index}, 1);`)];
   };
 
 export const clearCollection =
   (key: string): Edit =>
   (context) => {
-    const after = settledAfter(
-      context,
-      key,
-      itemsOf(context, key).flatMap(({ nodes }) => nodes),
-    );
+    const after = settledAfter(context, key, nodesIn(itemsOf(context, key)));
     return [insertAfter(context.source, after, `tf.getCollectionRef(${keyText(key)}).length = 0;`)];
   };

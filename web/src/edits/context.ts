@@ -64,16 +64,7 @@ export class EditContext {
   }
 
   nodesOf(call: CallNode): number[] {
-    if (!this.nodesByCall) {
-      const byCall = (this.nodesByCall = new Map<CallNode, number[]>());
-      const callsByOffset = new Map<number, CallNode | undefined>();
-      this.snapshot.nodes.forEach(({ site }, id) => {
-        const offset = this.locate(site) ?? -1;
-        if (!callsByOffset.has(offset)) callsByOffset.set(offset, this.source.callAt(offset));
-        const owner = callsByOffset.get(offset);
-        if (owner) (byCall.get(owner) ?? byCall.set(owner, []).get(owner))?.push(id);
-      });
-    }
+    this.nodesByCall ??= this.groupByCall();
     return this.nodesByCall.get(call) ?? [];
   }
 
@@ -127,5 +118,20 @@ export class EditContext {
     const index = this.source.statementAt(this.locate(site) ?? -1);
     if (index < 0) throw new EditRefused('The program has changed since it ran. Run it first.');
     return finished ? index : Math.min(index + 1, this.source.statements.length - 1);
+  }
+
+  private groupByCall(): Map<CallNode, number[]> {
+    const groups = new Map<CallNode, number[]>();
+    // Finding a call is a search of the program, and thousands of nodes may share one.
+    const calls = new Map<number, CallNode | undefined>();
+    this.snapshot.nodes.forEach(({ site }, id) => {
+      const offset = this.locate(site) ?? -1;
+      if (!calls.has(offset)) calls.set(offset, this.source.callAt(offset));
+      const call = calls.get(offset);
+      if (!call) return;
+      if (!groups.has(call)) groups.set(call, []);
+      groups.get(call)?.push(id);
+    });
+    return groups;
   }
 }

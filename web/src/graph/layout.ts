@@ -80,9 +80,8 @@ export async function layOut(scene: Scene): Promise<Drawing> {
     sources: [portOf(link.from, 'SOUTH', sourceX(link))],
     targets: [portOf(link.to, 'NORTH', targetX(link))],
   }));
-  const placed = await (
-    await (engine ??= startEngine())
-  ).layout<ElkNode>({ id: 'root', layoutOptions: ROOT_OPTIONS, children, edges });
+  const elk = await (engine ??= startEngine());
+  const placed = await elk.layout<ElkNode>({ id: 'root', layoutOptions: ROOT_OPTIONS, children, edges });
 
   const rectangles = new Map<string, Rectangle>();
   const pending = [...(placed.children ?? [])];

@@ -99,6 +99,9 @@ export class Notebook {
         error instanceof SyntaxError ? `SyntaxError: ${error.message.replace(/ \(\d+:\d+\)$/, '')}` : messageOf(error);
       const site = siteOfSyntaxError(part.part, part.text, error);
       this.deliver(execution, { type: 'problems', problems: [{ severity: 'error', message, site, nodes: [] }] });
+      // The last graph stays on show, and an empty sandbox would give wrong answers about it.
+      if (cell === this.cells[0])
+        execution.sandbox.close(new Error('The program did not start. Mend it and run it again.'));
     }
   }
 

@@ -3,7 +3,7 @@ import { ChevronRight, Eraser, Plus, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { addToCollection, clearCollection, removeFromCollection } from '../edits/collections.ts';
 import type { Cell } from '../model/cell.ts';
-import type { Collection, CollectionItem } from '../sandbox/snapshot.ts';
+import { nodesIn, type Collection, type CollectionItem } from '../sandbox/snapshot.ts';
 import { AskButton } from '../ui/ask-button.tsx';
 import { Button } from '../ui/button.tsx';
 import { Paged } from '../ui/paged.tsx';
@@ -21,7 +21,7 @@ function matcherOf(filter: string): Matcher | undefined {
   }
 }
 
-const nodesIn = (items: readonly CollectionItem[]): number[] => items.flatMap(({ nodes }) => nodes);
+const matchesNothing: Matcher = () => false;
 
 interface BodyProps {
   cell: Cell;
@@ -82,16 +82,13 @@ export function Collections({ cell }: { cell: Cell }): VNode {
   const filter = useSignal('');
   const openKey = useSignal<string | undefined>(undefined);
   const matcher = matcherOf(filter.value);
-  const matches = matcher ?? (() => false);
+  const matches = matcher ?? matchesNothing;
 
   const highlight = (): void => {
     const shown = collections.filter(({ key }) => (openKey.value ?? key) === key);
     const label = [openKey.value, filter.value && `scope ${filter.value}`].filter(Boolean).join(', ');
-    if (label)
-      cell.highlightNodes(
-        label,
-        nodesIn(shown.flatMap(({ items }) => items).filter(matcherOf(filter.value) ?? matches)),
-      );
+    const found = shown.flatMap(({ items }) => items).filter(matcherOf(filter.value) ?? matchesNothing);
+    if (label) cell.highlightNodes(label, nodesIn(found));
     else cell.highlight.value = undefined;
   };
   const toggle = (key: string): void => {

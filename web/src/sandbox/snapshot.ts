@@ -109,6 +109,7 @@ export const EMPTY_SNAPSHOT: Snapshot = {
 
 export const isVariable = (node: GraphNode): boolean => ['VariableV2', 'Variable', 'VarHandleOp'].includes(node.type);
 export const isPlaceholder = (node: GraphNode): boolean => node.type.startsWith('Placeholder');
+export const nodesIn = (items: readonly CollectionItem[]): number[] => items.flatMap(({ nodes }) => nodes);
 export const sourcesOf = (node: GraphNode): number[] => [
   ...node.inputs.map((input) => input.node),
   ...node.controlInputs,

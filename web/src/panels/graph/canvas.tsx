@@ -95,7 +95,8 @@ export function Canvas({ cell, folding, drawing, viewport, isInPage }: CanvasPro
             key={box.item.key}
             box={box}
             frame={frame}
-            look={{ ...look, isTabStop: box === tabStop }}
+            look={look}
+            isTabStop={box === tabStop}
             onChoose={(event) => click(box, frame, event)}
             onToggle={() => folding.toggle(box.item)}
             onPort={startWire}

@@ -1,7 +1,7 @@
 import { useSignal, useSignalEffect, type ReadonlySignal } from '@preact/signals';
 import { ImageDown, Maximize, Plus, Route, X, ZoomIn, ZoomOut } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { shorten } from '../../display/format.ts';
 import { layOut, type Drawing } from '../../graph/layout.ts';
 import { download } from '../../io/download.ts';
@@ -52,6 +52,10 @@ export function GraphPanel({ cell, isInPage = false }: { cell: Cell; isInPage?: 
     viewport.current?.bringIntoView(frame);
     sought.value = undefined;
   }, [drawing, sought.value]);
+  // Another program starts with no nodes, and may lie outside the view that the reader chose for the last.
+  useLayoutEffect(() => {
+    if (nodes.length === 0) viewport.current?.fit();
+  }, [nodes]);
   const find = (node: number): void => {
     cell.selection.value = cell.namesOf([node]);
     folding.reveal(node);

@@ -2,24 +2,16 @@
 import type { VNode } from 'preact';
 import { roundedPath, type Point, type Rectangle } from '../../graph/geometry.ts';
 import { BOX_HEIGHT, HEADER_HEIGHT, type Box, type Link } from '../../graph/scene.ts';
+import type { BoxLook } from './looks.ts';
 import { portsOf, type Port } from './wire.ts';
 
 const KERNEL_COLORS = 6;
-
-export interface BoxLook {
-  isSelected: boolean;
-  isDimmed: boolean;
-  isLit: boolean;
-  isTabStop: boolean;
-  /** The kernels that its nodes fused into, and the devices that they ran on. */
-  kernels: number[];
-  devices: string[];
-}
 
 interface BoxProps {
   box: Box;
   frame: Rectangle;
   look: BoxLook;
+  isTabStop: boolean;
   onChoose(event: MouseEvent): void;
   onToggle(): void;
   onPort(port: Port, event: PointerEvent): void;
@@ -52,7 +44,7 @@ function Badge({ text, x, className }: { text: string; x: number; className: str
   );
 }
 
-export function BoxShape({ box, frame, look, onChoose, onToggle, onPort }: BoxProps): VNode {
+export function BoxShape({ box, frame, look, isTabStop, onChoose, onToggle, onPort }: BoxProps): VNode {
   const { item, kind, label, detail } = box;
   const { x, y, width, height } = frame;
   const [isOpen, isScope] = [kind === 'open', item.children.length > 0];
@@ -77,7 +69,7 @@ export function BoxShape({ box, frame, look, onChoose, onToggle, onPort }: BoxPr
       aria-description={item.key}
       aria-expanded={isScope ? isOpen : undefined}
       aria-current={look.isSelected}
-      tabindex={look.isTabStop ? 0 : -1}
+      tabindex={isTabStop ? 0 : -1}
       onClick={onChoose}
     >
       {kind === 'folded' && <rect class="sheet" x={3} y={3} width={width} height={height} rx={8} />}
