@@ -17,7 +17,7 @@ async function memory() {
   return { engine: tf.memory().usedBytes, script: process.memoryUsage().heapUsed };
 }
 
-/** Runs `step` to warm up, and then `count` times more, which must leave next to nothing behind. */
+/** Runs `step` to warm up, and then `count` times more, which must leave memory flat and the engine working. */
 async function expectFlat(count, step, warmUp = count / 4) {
   for (let i = 0; i < warmUp; i++) step(i);
   const before = await memory();
@@ -29,6 +29,7 @@ async function expectFlat(count, step, warmUp = count / 4) {
   const after = await memory();
   expect(after.engine - before.engine).toBeLessThan(32_000);
   expect(after.script - before.script).toBeLessThan(1_500_000);
+  expect(new tf.Session().runSync(tf.add(1, 2)).item()).toBe(3);
 }
 
 describe('memory stays flat', () => {
