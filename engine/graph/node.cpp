@@ -4,11 +4,11 @@
 
 namespace sessile {
 
-DType Output::dtype() const { return node()->output_types[index()].dtype; }
+[[gnu::noinline]] DType Output::dtype() const { return node()->output_types[index()].dtype; }
 
 bool Output::is_reference() const { return node()->output_types[index()].is_reference; }
 
-const Shape& Output::shape() const { return node()->output_types[index()].shape; }
+[[gnu::noinline]] const Shape& Output::shape() const { return node()->output_types[index()].shape; }
 
 std::string Output::name() const { return format("{}:{}", node()->name, index()); }
 

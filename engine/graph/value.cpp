@@ -82,11 +82,12 @@ Value::Value(Object* object) {
   box_ = index_ == 1 ? share(*object->owner()) : object->shared_from_this();
 }
 
-Value::Value(const Value& other) = default;
-Value::Value(Value&& other) noexcept = default;
+// Inlined at their many uses, these would make the module larger.
+[[gnu::noinline]] Value::Value(const Value& other) = default;
+[[gnu::noinline]] Value::Value(Value&& other) noexcept = default;
 Value& Value::operator=(const Value& other) = default;
 Value& Value::operator=(Value&& other) noexcept = default;
-Value::~Value() = default;
+[[gnu::noinline]] Value::~Value() = default;
 
 Value Value::undefined() { return {Kind::kUndefined, nullptr}; }
 
