@@ -86,25 +86,26 @@ Scalar with_sign(Scalar magnitude, Scalar sign) {
 
 // x = n ln 2 + r, where r is at most half of ln 2 in size.
 struct Exponential {
-  explicit Exponential(Scalar x) : format(format_of(x)) {
+  Exponential(Scalar x, int offset) : format(format_of(x)) {
     // Adding this rounds to an integer, and leaves that integer in the low bits.
-    const Scalar shifter = like(x, std::ldexp(1.5, format.mantissa));
+    const Scalar shifter = like(x, std::ldexp(1.5, format.mantissa) + offset);
     const Scalar shifted = x * std::numbers::log2e + shifter;
     const Scalar whole = shifted - shifter;
     const Scalar r = x - whole * format.ln2_high - whole * format.ln2_low;
-    n = bits_of(shifted) - bits_of(shifter);
+    exponent = bits_of(shifted);
 
     std::vector<double> series = {0.5};
     for (int k = 3; k <= format.exp_terms; ++k) series.push_back(series.back() / k);
     expm1_of_r = r + r * r * polynomial(r, series);
   }
 
-  Scalar two_to(Scalar power) const {
-    return convert(kBitcast, map(kShiftLeft, power + format.bias, format.mantissa), expm1_of_r.dtype());
+  // The power of two whose exponent field is the low bits of `field`.
+  Scalar with_exponent(Scalar field) const {
+    return convert(kBitcast, map(kShiftLeft, field, format.mantissa), expm1_of_r.dtype());
   }
 
   const Format& format;
-  Scalar n{};
+  Scalar exponent{};  // Its low bits are n + offset.
   Scalar expm1_of_r{};
 };
 
@@ -112,25 +113,26 @@ double overflow_point(const Format& format) { return (format.bias + 1.25) * std:
 
 Scalar exp(Scalar x) {
   const Format& format = format_of(x);
-  const double underflow_point = -(format.bias + format.mantissa + 1) * std::numbers::ln2;
-  const Exponential parts(clamp(x, underflow_point, overflow_point(format)));
-  // Two factors reach the subnormal numbers. An exact zero spares the processor its slow path for an underflow.
-  const Scalar half = map(kShiftRight, parts.n, 1);
-  return (parts.expm1_of_r + 1) * parts.two_to(half) * select(x < underflow_point, 0, parts.two_to(parts.n - half));
+  // Two factors reach the subnormal numbers. At the lower bound both are zero, which spares masked logits the
+  // processor's slow path for an underflow.
+  const Exponential parts(clamp(x, -2 * format.bias * std::numbers::ln2, overflow_point(format)), 2 * format.bias);
+  const Scalar half = map(kShiftRight, parts.exponent, 1);
+  return (parts.expm1_of_r + 1) * parts.with_exponent(half) * parts.with_exponent(parts.exponent - half);
 }
 
 // Below this, e^x is lost beside 1 in either format.
 constexpr double kNegligibleExponent = -40;
 
 Scalar expm1(Scalar x) {
-  const Exponential parts(clamp(x, kNegligibleExponent, overflow_point(format_of(x))));
-  const Scalar half_scale = parts.two_to(parts.n - 1);  // The whole might overflow when the result does not.
+  const Format& format = format_of(x);
+  const Exponential parts(clamp(x, kNegligibleExponent, overflow_point(format)), format.bias - 1);
+  const Scalar half_scale = parts.with_exponent(parts.exponent);  // The whole might overflow when the result does not.
   return select(map(kAbs, x) < 0x1p-60, x, (half_scale * parts.expm1_of_r + (half_scale - 0.5)) * 2);
 }
 
 Scalar tanh(Scalar x) {
-  const Exponential parts(map(kMin, map(kAbs, x) * 2, -kNegligibleExponent));
-  const Scalar scale = parts.two_to(parts.n);
+  const Exponential parts(map(kMin, map(kAbs, x) * 2, -kNegligibleExponent), format_of(x).bias);
+  const Scalar scale = parts.with_exponent(parts.exponent);
   const Scalar grown = scale * parts.expm1_of_r + (scale - 1);
   return with_sign(grown / (grown + 2), sign_bit(x));
 }
