@@ -35,7 +35,7 @@ precompile_standard_library(fast_flags)
 
 # Ops and API functions register themselves from static objects, which an archive would drop.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.cpp)
-set(fast_sources cells depthwise indexing interpreter panels philox pool random vector)
+set(fast_sources cells depthwise few_rows indexing interpreter panels philox pool random vector)
 list(TRANSFORM fast_sources REPLACE ".+" "engine/cpu/\\0.cpp")
 add_library(engine OBJECT ${engine_sources})
 target_include_directories(engine PUBLIC engine)

@@ -6,18 +6,6 @@
 namespace sessile::cpu {
 namespace {
 
-class PlainStep final : public Step {
- public:
-  using Function = void (*)(const ir::Kernel&, Buffers);
-
-  PlainStep(const ir::Kernel& kernel, Function function) : kernel_(kernel), function_(function) {}
-  void run(Buffers buffers) override { function_(kernel_, buffers); }
-
- private:
-  const ir::Kernel& kernel_;
-  Function function_;
-};
-
 void check(const ir::Kernel& kernel, Buffers buffers) {
   if (*address_of<uint8_t>(kernel.inputs[0], buffers) == 0) return;
   const ir::Access& culprit = kernel.inputs[1];

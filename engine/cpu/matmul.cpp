@@ -14,6 +14,9 @@ constexpr int64_t kBlockRows = 256;
 constexpr int64_t kBlockColumns = 256;
 constexpr int64_t kLeastBlock = 32;
 
+constexpr int64_t kFewRows = 4;
+constexpr int64_t kWideRow = 256;
+
 // Each task is a block of the result, which it finishes alone.
 class PackedProduct final : public Step {
  public:
@@ -134,11 +137,14 @@ class LoopProduct final : public Step {
 
 std::unique_ptr<Step> prepare_matmul(const ir::Kernel& kernel, Mode mode) {
   const auto [batch, m, n, k] = std::get<ir::MatMul>(kernel.work);
-  // Packing costs more than it saves when each element is used once or twice, or when the matrices are tiny.
-  const bool is_thin = std::min(m, n) <= 2 || (m * n <= 16 && k <= 8);
-  if (!is_floating(kernel.outputs[0].dtype) || (is_thin && mode == Mode::kGenerated)) {
-    return std::make_unique<LoopProduct>(kernel, mode);
+  if (!is_floating(kernel.outputs[0].dtype)) return std::make_unique<LoopProduct>(kernel, mode);
+
+  // Packing costs more than it saves when each element is used only a few times, or when the matrices are tiny.
+  if (m <= kFewRows && n >= kWideRow && k > 1 && kernel.inputs[1].strides[2] == 1) {
+    return std::make_unique<PlainStep>(kernel, multiply_few_rows);
   }
+  const bool is_thin = std::min(m, n) <= 2 || (m * n <= 16 && k <= 8);
+  if (is_thin && mode == Mode::kGenerated) return std::make_unique<LoopProduct>(kernel, mode);
   return std::make_unique<PackedProduct>(kernel);
 }
 

@@ -37,6 +37,19 @@ std::unique_ptr<Step> prepare_convolution(const ir::Kernel& kernel);
 std::unique_ptr<Step> interpreted_loop(const ir::Kernel& kernel);
 
 // Kernels that need no preparation.
+class PlainStep final : public Step {
+ public:
+  using Function = void (*)(const ir::Kernel&, Buffers);
+
+  PlainStep(const ir::Kernel& kernel, Function function) : kernel_(kernel), function_(function) {}
+  void run(Buffers buffers) override { function_(kernel_, buffers); }
+
+ private:
+  const ir::Kernel& kernel_;
+  Function function_;
+};
+
+void multiply_few_rows(const ir::Kernel& kernel, Buffers buffers);  // Of floats, where the rows of B are dense.
 void pool(const ir::Kernel& kernel, Buffers buffers);
 void gather(const ir::Kernel& kernel, Buffers buffers);
 void scatter(const ir::Kernel& kernel, Buffers buffers);
