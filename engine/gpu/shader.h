@@ -40,8 +40,6 @@ class Shader {
   // Adds declarations at the top level.
   void declare(const std::string& text) { declarations_ += text; }
 
-  int binding_count() const { return static_cast<int>(bindings_.size()); }
-
   // `body` runs in each of kThreads threads of `workgroups` groups. It sees `group` and `thread`, both i32.
   Dispatch for_groups(int64_t workgroups, const std::string& body);
 

@@ -35,7 +35,6 @@ struct Vertex {
     kVarying,
   };
 
-  bool is_given() const { return kind <= Kind::kPositions; }
   bool is_computed() const { return kind >= Kind::kMap; }
 
   Kind kind;

@@ -83,7 +83,7 @@ test('the download does not grow past its ceiling', () => {
   const sizes = ['sessile.js', 'sessile.wasm'].map(
     (name) => gzipSync(fs.readFileSync(path.join(installed, 'dist', name)), { level: 9 }).length,
   );
-  expect(sizes[0] + sizes[1]).toBeLessThan(830_000);
+  expect(sizes[0] + sizes[1]).toBeLessThan(650_000);
 });
 
 test('Node runs the Mandelbrot program and the example of the README', async () => {
