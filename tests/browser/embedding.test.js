@@ -89,6 +89,18 @@ test('examples share a graph and a session, and an edit above reaches those belo
   expect(await page.locator('iframe').count()).toBe(1);
 });
 
+test('the examples of the manual run', async () => {
+  const manual = fs.readFileSync(new URL('../../docs/embedding.md', import.meta.url), 'utf8');
+  host.pages.set('/data/points.csv', '1,2\n3,4\n');
+  const page = await openTutorial(manual.match(/^<sessile-playground.*?^<\/sessile-playground>/gms).join(''));
+  for (const element of await page.locator('sessile-playground').all()) {
+    await element.scrollIntoViewIfNeeded();
+    await reach(element, 'done');
+  }
+  const values = await page.locator('.outputs tbody td').allTextContents();
+  expect(values.map((text) => Math.round(text))).toEqual([3, 2, 3, 3]);
+});
+
 test('a message says when its line is in an earlier example', async () => {
   const page = await openTutorial(example("tf.getVariable('w', []);", 'session="twice"').repeat(2));
   expect(await page.locator('.problem').textContent()).toMatch(/made at line 1 of earlier code\n.*again at line 1\./);

@@ -109,3 +109,10 @@ for (let i = 1; i <= steps.value; i++) progress(i, 30);`;
   }
   expect(decode(fs.readFileSync(path.join(folder, 'picture.png'))).data.at(-2)).toBe(255);
 });
+
+test('the limit on images holds for a list as for a batch, and columns is a count', () => {
+  const list = Array(257).fill(tf.NDArray.from([[1]]));
+  expect(imagesOf(list.slice(1), {}).pictures).toHaveLength(256);
+  expect(() => imagesOf(list, {})).toThrow(/at most 256 images/);
+  expect(() => imagesOf([[1]], { columns: 'two' })).toThrow(/columns as a count/);
+});

@@ -27,6 +27,12 @@ function pictureShape(array: DenseArray, isGrid: boolean): readonly number[] {
   return shape.length > 2 ? shape.slice(1) : shape;
 }
 
+function checkSize(pictures: number, values: number): void {
+  if (pictures > MAX_PICTURES || values > MAX_VALUES) {
+    throw new RangeError(`imshow draws at most ${MAX_PICTURES} images and ${MAX_VALUES} values: pass a slice.`);
+  }
+}
+
 function picturesOf(array: DenseArray, shape: readonly number[]): Picture[] {
   const [height = 0, width = 0, channels = 1] = shape;
   const size = height * width * channels;
@@ -37,9 +43,7 @@ function picturesOf(array: DenseArray, shape: readonly number[]): Picture[] {
         '[height, width], or [height, width, channels] with 1, 3 or 4 channels. For flat rows, pass { shape: [8, 8] }.',
     );
   }
-  if (total > MAX_VALUES || total / size > MAX_PICTURES) {
-    throw new RangeError(`imshow draws at most ${MAX_PICTURES} images and ${MAX_VALUES} values: pass a slice.`);
-  }
+  checkSize(total / size, total);
   const values = array.data instanceof Float32Array ? array.data.slice() : Float32Array.from(array.data, Number);
   return Array.from({ length: total / size }, (_, i) => ({
     width,
@@ -57,9 +61,12 @@ function defaultRange(pictures: Picture[]): Range {
 
 export function imagesOf(images: ArrayValue, options: ImageOptions): ImagesOutput {
   refuseUnknownOptions('imshow', options, ['id', 'title', 'colormap', 'min', 'max', 'captions', 'columns', 'shape']);
-  const { colormap = 'viridis', captions } = options;
+  const { colormap = 'viridis', captions, columns } = options;
   if (!COLORMAPS.includes(colormap)) {
     throw new TypeError(`imshow has no colour map '${colormap}'. It has ${COLORMAPS.join(', ')}.`);
+  }
+  if (columns !== undefined && !(Number.isInteger(columns) && columns > 0)) {
+    throw new TypeError('imshow takes columns as a count.');
   }
 
   const isListOfImages =
@@ -68,6 +75,8 @@ export function imagesOf(images: ArrayValue, options: ImageOptions): ImagesOutpu
   const labels = captions && Array.from(isDense(captions) ? captions.data : captions, String);
   const isGrid = !isListOfImages && (labels?.length ?? 0) > 1;
   const pictures = arrays.flatMap((array) => picturesOf(array, options.shape ?? pictureShape(array, isGrid)));
+  const size = pictures.reduce((sum, { values }) => sum + values.length, 0);
+  checkSize(pictures.length, size);
   if (labels && labels.length !== pictures.length) {
     throw new TypeError(`imshow was given ${labels.length} captions for ${pictures.length} images.`);
   }
@@ -78,9 +87,6 @@ export function imagesOf(images: ArrayValue, options: ImageOptions): ImagesOutpu
     pictures: pictures.map((picture, i) => ({ ...picture, caption: labels?.[i] })),
     colormap,
     range: [Number(options.min ?? low), Number(options.max ?? high)],
-    columns: Math.max(
-      1,
-      Math.floor(options.columns ?? Math.min(pictures.length, Math.ceil(Math.sqrt(pictures.length * 2)))),
-    ),
+    columns: columns ?? Math.min(pictures.length, Math.ceil(Math.sqrt(pictures.length * 2))),
   };
 }
