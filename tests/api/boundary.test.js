@@ -229,6 +229,7 @@ describe('runs', () => {
   test('feeds that are not pairs, and unknown options, are explained', async () => {
     const x = tf.placeholder(tf.float32);
     await expect(new tf.Session().run(x, [x, 1])).rejects.toThrow(/each feed is a pair/);
+    await expect(new tf.Session().run(x, { feedDict: [[x, 1]] })).rejects.toThrow(/pairs.* not a keyword/);
     await expect(new tf.Session().run(x, [[x, undefined]])).rejects.toThrow(TypeError);
     await expect(new tf.Session().run(x, [[x, 1]], { timeout: 1 })).rejects.toThrow(/timeoutInMs/);
   });

@@ -46,6 +46,12 @@ test('a strict TypeScript consumer gets precise types', async () => {
   expect(await output(folder, tool('tsc'), '--project', '.')).toBe('');
 });
 
+test('so does one that has the types of Node and not those of a browser, and resolves as bundlers do', async () => {
+  const node = ['--lib', 'es2022', '--types', 'node', '--typeRoots', path.join(root, 'node_modules/@types')];
+  const stricter = ['--module', 'preserve', '--exactOptionalPropertyTypes', '--noUncheckedIndexedAccess'];
+  expect(await output(folder, tool('tsc'), '--project', '.', ...node, ...stricter)).toBe('');
+});
+
 test('the declarations have no `any`', () => {
   for (const name of fs.readdirSync(path.join(installed, 'dist'), { recursive: true })) {
     if (!name.endsWith('.d.ts')) continue;

@@ -12,7 +12,7 @@ const UNDECLARED = {
   LSTMStateTuple: 'extends Array<Tensor> { 0: Tensor; 1: Tensor; c: Tensor; h: Tensor }',
 };
 
-// The methods that subclasses write.
+// The methods that subclasses write. The engine calls them by position.
 const OVERRIDABLE = /^(call|build|_\w+)$/;
 
 /**
@@ -25,6 +25,8 @@ export function typesModule(declarations, handwrittenTypes) {
   const ownTypes = new Set(values.flatMap(({ kind, names }) => (kind === 'type' ? names : [])));
   return [
     '/// <reference lib="esnext.disposable" />',
+    // `ready` names it, and the types of Node alone lack it.
+    'declare global { namespace WebAssembly { interface Module {} } }',
     "import type { DType } from '../src/arrays/dtype.js';",
     "import type { NDArray } from '../src/arrays/ndarray.js';",
     `import type { ${handwrittenTypes.filter((name) => !ownTypes.has(name)).join(', ')} } from '../src/types.js';`,
@@ -135,9 +137,7 @@ function declareMember(member, siblings) {
       names.map((name) => `${isWritable ? '' : 'readonly '}${name}: ${result};`),
     );
   }
-  const signatures = OVERRIDABLE.test(names[0] ?? '')
-    ? [overridableSignature(member)]
-    : overloadsOf(member).map((overload) => `${overload}: ${result}`);
+  const signatures = signaturesOf(member);
   return [
     ...documented(
       member,
@@ -149,13 +149,17 @@ function declareMember(member, siblings) {
 }
 
 /**
- * An override must match every overload, and the engine calls it by position, so there is only that one. A pair that
- * an override returns is inferred to be an array, so the result is no tuple.
  * @param {Declaration} method
- * @returns {string}
+ * @returns {string[]}
  */
-function overridableSignature(method) {
-  return `${overloadsOf(method)[0]}: ${method.result.replace(/^\[(.*), (.*)\]$/, '($1 | $2)[]')}`;
+function signaturesOf(method) {
+  const { names, result, isHandwritten } = method;
+  const overloads = overloadsOf(method);
+  // An override must match every overload, and a pair that it returns is inferred to be an array.
+  if (OVERRIDABLE.test(names[0] ?? ''))
+    return [`${overloads[0]}: ${result.replace(/^\[(.*), (.*)\]$/, '($1 | $2)[]')}`];
+  // It is the engine that binds keywords.
+  return overloads.slice(0, isHandwritten ? 1 : undefined).map((overload) => `${overload}: ${result}`);
 }
 
 /**

@@ -65,10 +65,10 @@ export function flattenFeeds(feeds: unknown): FlatFeeds {
 function pairsOf(feeds: unknown): Iterable<unknown> {
   if (feeds === undefined || feeds === null) return [];
   if (Array.isArray(feeds) || isMap(feeds)) return feeds;
-  if (isPlainObject(feeds)) return Object.entries(feeds);
-  refuse(
-    new TypeError(`feeds are an array of pairs, a Map, or an object keyed by tensor name, not ${describe(feeds)}`),
-  );
+  const isKeyword = isObject(feeds) && ('feedDict' in feeds || 'feed_dict' in feeds);
+  if (isPlainObject(feeds) && !isKeyword) return Object.entries(feeds);
+  const found = isKeyword ? 'a keyword' : describe(feeds);
+  refuse(new TypeError(`feeds are an array of pairs, a Map, or an object keyed by tensor name, not ${found}`));
 }
 
 /** A key may be a structure, such as the state of an LSTM. Its value then has the same one. */
