@@ -31,13 +31,21 @@ DeviceName parse(const Value& device) {
 Value or_null(const std::string& text) { return text.empty() ? Value() : Value(text); }
 Value or_null(std::optional<int64_t> number) { return number ? Value(*number) : Value(); }
 
-DeviceName given_parts(Args& a) {
-  const auto number = [&](const char* part) { return a.has(part) ? std::optional(a[part].as_int()) : std::nullopt; };
-  const auto text = [&](const char* part) { return a.has(part) ? a[part].as_string() : ""; };
-  std::string type = text("deviceType");
+// The call's parts, and those of `base` where it gives '' or -1.
+DeviceName given_parts(Args& a, const DeviceName& base = {}) {
+  const auto number = [&](const char* part, std::optional<int64_t> kept) -> std::optional<int64_t> {
+    if (!a.has(part)) return std::nullopt;
+    return a[part].as_int() == -1 ? kept : a[part].as_int();
+  };
+  const auto text = [&](const char* part, const std::string& kept) -> std::string {
+    if (!a.has(part)) return {};
+    return a[part].as_string().empty() ? kept : a[part].as_string();
+  };
+  std::string type = text("deviceType", base.type);
   if (type == "cpu") type = "CPU";
   if (type == "gpu") type = "GPU";
-  return {text("job"), number("replica"), number("task"), type, number("deviceIndex")};
+  return {text("job", base.job), number("replica", base.replica), number("task", base.task), type,
+          number("deviceIndex", base.index)};
 }
 
 Value merge_from(Args& a) {
@@ -102,9 +110,10 @@ constexpr ApiDef kApi[] = {
     {"DeviceSpec#deviceIndex: number | null", "The device's index.", [](Args& a) { return or_null(self(a).index); }},
     {"DeviceSpec#makeMergedSpec(dev: DeviceSpec): DeviceSpec", "A copy in which the parts that `dev` gives win.",
      [](Args& a) { return spec(self(a).merged(parse(a["dev"]))); }},
-    {"DeviceSpec#replace(job?: string, replica?: number, task?: number, deviceType?: string, deviceIndex?: number): "
-     "DeviceSpec",
-     "A copy with some parts changed.", [](Args& a) { return spec(self(a).merged(given_parts(a))); }},
+    {"DeviceSpec#replace(job: string | null = '', replica: number | null = -1, task: number | null = -1, "
+     "deviceType: string | null = '', deviceIndex: number | null = -1): DeviceSpec",
+     "A copy with some parts changed: null opens a part, and its default keeps it.",
+     [](Args& a) { return spec(given_parts(a, self(a))); }},
     {"DeviceSpec#mergeFrom(dev: DeviceSpec): void", "Takes over the parts that `dev` gives.", merge_from},
     {"DeviceSpec#parseFromString(spec: string): DeviceSpec", "Takes all its parts from a device string.",
      parse_from_string},

@@ -65,6 +65,12 @@ export default {
     );
   },
 
+  'DeviceSpec.replace keeps the parts left out, and opens those that are null'({ tf, show }) {
+    const spec = tf.DeviceSpec.fromString('/job:ps/replica:1/task:3/gpu:1');
+    const changes = [{ job: null }, { replica: null, task: 0 }, { deviceIndex: null }, { deviceType: null, job: 'w' }];
+    show(changes.map((change) => spec.replace(change).toString()));
+  },
+
   'a variable and its updates stay on the device where it was made'({ tf, show }) {
     const get = () => tf.variableScope('net', { reuse: tf.AUTO_REUSE }, () => tf.getVariable('w', [1]));
     const w = tf.device('/cpu:0', get);
