@@ -21,16 +21,16 @@ std::string conversion_prefix(Compute& x) {
   return "%" + fill + (width > 0 ? to_text(width) : "") + (precision >= 0 ? "." + to_text(precision) : "");
 }
 
-template <typename Number>
-std::string printed(const std::string& conversion, Number number) {
-  std::string text(std::snprintf(nullptr, 0, conversion.c_str(), number), ' ');
-  std::snprintf(text.data(), text.size() + 1, conversion.c_str(), number);
+template <typename T>
+std::string printed(const std::string& conversion, T element) {
+  std::string text(std::snprintf(nullptr, 0, conversion.c_str(), element), ' ');
+  std::snprintf(text.data(), text.size() + 1, conversion.c_str(), element);
   return text;
 }
 
 std::string element_text(const Tensor& values, int64_t i, const std::string& prefix, const char* style) {
   const DType dtype = values.dtype();
-  if (dtype == kString) return values.strings()[i];
+  if (dtype == kString) return prefix == "%" ? values.strings()[i] : printed(prefix + "s", values.strings()[i].c_str());
   if (dtype == kBool) return values.integer(i) != 0 ? "true" : "false";
   if (is_floating(dtype)) return printed(prefix + style, values.number(i));
   if (is_integer(dtype)) {
@@ -64,7 +64,8 @@ bool parse_into(const Tensor& result, int64_t i, std::string_view given) {
     return !text.empty() && stop == end;
   }
   int64_t number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  const bool has_plus = text.starts_with('+') && !text.starts_with("+-");  // Which from_chars would refuse.
+  const auto [stop, error] = std::from_chars(text.data() + int{has_plus}, end, number);
   result.set_integer(i, number);
   return error == std::errc() && stop == end && result.integer(i) == number;
 }

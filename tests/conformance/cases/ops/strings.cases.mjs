@@ -40,6 +40,13 @@ export default {
     ]),
     ...['', '1.5', '3000000000'].map((text) => failing([strings(text)], (tf, x) => tf.stringToNumber(x, tf.int32))),
   ),
+  'text that is padded to a width': forward([strings(['a', 'longer', ''])], (tf, x) => [
+    [tf.asString(x), tf.asString(x, { width: 4 }), tf.asString(x, { width: 4, fill: '-' })],
+  ]),
+  'text with a plus sign, as an integer': all(
+    forward([strings(['+5', ' +0'])], (tf, x) => tf.stringToNumber(x, tf.int32)),
+    ...['+', '+-5', '++5'].map((text) => failing([strings(text)], (tf, x) => tf.stringToNumber(x, tf.int32))),
+  ),
   'a histogram summary, byte for byte': forward([given('float32', [0, 0.5, 0.5, -3, 100])], (tf, x) =>
     tf.io.encodeBase64(tf.summary.histogram('weights', x)),
   ),
