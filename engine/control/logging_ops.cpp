@@ -1,5 +1,6 @@
-// Ops that report on a run: Assert, Print and tf.print.
+// Ops that report on a run: Assert, CheckNumerics, Print and tf.print.
 #include "ops/build.h"
+#include "ops/math/formulas.h"
 
 namespace sessile {
 namespace {
@@ -38,6 +39,15 @@ Tensors check(Compute& x) {
           x[0].dims());
   if (x[0].integer() == 0) refuse("assertion failed: {}", data_text(x, " "));
   return {};
+}
+
+Arrays check_numerics(Lowering& x) {
+  x.forbid(!formula::is_finite(x[0]), x[0], "the tensor holds {}: " + x.attr("message").as_string());
+  return {x[0]};
+}
+
+Gradients check_numerics_gradient(Backward& b) {
+  return {op("CheckNumerics", {b.dy()}, {{"message", "the gradient of " + b.attr("message").as_string()}})};
 }
 
 Tensors print(Compute& x) {
@@ -123,6 +133,13 @@ constexpr OpDef kOps[] = {
      .stateful = true,
      .shape = unknown_shape,
      .compute = check},
+    {.signature = "CheckNumerics(tensor: T) -> T; T: floating, message: string",
+     .api = "checkNumerics|debugging.checkNumerics(tensor, message: string, name?)",
+     .doc = "The tensor itself; the run fails with the message if it holds an infinity or NaN.",
+     .stateful = true,
+     .shape = same_shape,
+     .lower = check_numerics,
+     .gradient = check_numerics_gradient},
     {.signature = "Print(input: T, data: U) -> T; T: any, U: types, message = '', first_n = -1, summarize = 3",
      .stateful = true,
      .shape = same_shape,

@@ -143,6 +143,8 @@ class Freezer {
       result_.add("node", retyped(node, "Identity", "T", dtype));
     } else if (type == "VariableShape") {
       result_.add("node", retyped(node, "Shape", "T", dtype, "out_type"));
+    } else if (type == "ResourceGatherNd") {
+      result_.add("node", retyped(node, "GatherNd", "Tparams", dtype, "Tindices"));
     } else if (type == "ResourceGather") {
       add_gather(node, dtype);
     } else {

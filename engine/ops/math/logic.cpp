@@ -1,4 +1,5 @@
 // Comparisons, logic, bits, and choosing by a condition.
+#include <algorithm>
 #include <limits>
 
 #include "ops/math/elementwise.h"
@@ -19,14 +20,6 @@ Array population_count(Lowering& x) {
 }
 
 constexpr Elementwise kRows[] = {
-    {.signature = "Equal(x: T, y: T) -> bool; T: any, incompatible_shape_error = true",
-     .api = "equal|math.equal(x, y, name?)",
-     .doc = "Whether x == y.",
-     .value = [](Lowering& x) { return equal(x[0], x[1]); }},
-    {.signature = "NotEqual(x: T, y: T) -> bool; T: any, incompatible_shape_error = true",
-     .api = "notEqual|math.notEqual(x, y, name?)",
-     .doc = "Whether x != y.",
-     .value = [](Lowering& x) { return not_equal(x[0], x[1]); }},
     {.signature = "Less(x: T, y: T) -> bool; T: real",
      .api = "less|math.less(x, y, name?)",
      .doc = "Whether x < y.",
@@ -97,6 +90,30 @@ constexpr Elementwise kRows[] = {
 };
 const ElementwiseTable kRegisteredRows(kRows);
 
+bool can_broadcast(const Shape& a, const Shape& b) {
+  for (int axis = -std::min(a.rank(), b.rank()); axis < 0; ++axis) {
+    if (a[axis] != b[axis] && a[axis] != 1 && b[axis] != 1) return false;
+  }
+  return true;
+}
+
+// Without `incompatible_shape_error`, operands that do not broadcast are unequal, and the answer is one scalar.
+Shapes equality_shape(OpContext& c) {
+  const Shape a = c.shape(0);
+  const Shape b = c.shape(1);
+  if (c.attr("incompatible_shape_error").as_bool() || a.rank() == 0 || b.rank() == 0) return broadcast_shape(c);
+  if (!a.is_full() || !b.is_full()) return {Shape()};
+  return can_broadcast(a, b) ? broadcast_shape(c) : scalar_shape(c);
+}
+
+Array are_equal(Lowering& x) {
+  return can_broadcast(x.shape(0), x.shape(1)) ? equal(x[0], x[1]) : zeros(x.flow(), kBool, {});
+}
+
+Array are_unequal(Lowering& x) {
+  return can_broadcast(x.shape(0), x.shape(1)) ? not_equal(x[0], x[1]) : literal(x.flow(), kBool, 1);
+}
+
 // The condition is a scalar, a vector that picks rows, or of the values' own shape.
 Shapes select_shape(OpContext& c) {
   const Shape condition = c.shape(0);
@@ -130,16 +147,19 @@ Gradients broadcast_select_gradient(Backward& b) {
   return gradients;
 }
 
-Arrays check_numerics(Lowering& x) {
-  x.forbid(!formula::is_finite(x[0]), x[0], "the tensor holds {}: " + x.attr("message").as_string());
-  return {x[0]};
-}
-
-Gradients check_numerics_gradient(Backward& b) {
-  return {op("CheckNumerics", {b.dy()}, {{"message", "the gradient of " + b.attr("message").as_string()}})};
-}
-
 constexpr OpDef kOps[] = {
+    {.signature = "Equal(x: T, y: T) -> bool; T: any, incompatible_shape_error = true",
+     .api = "equal|math.equal(x, y, name?)",
+     .doc = "Whether x == y.",
+     .shape = equality_shape,
+     .lower = [](Lowering& x) -> Arrays { return {are_equal(x)}; },
+     .gradient = no_gradient},
+    {.signature = "NotEqual(x: T, y: T) -> bool; T: any, incompatible_shape_error = true",
+     .api = "notEqual|math.notEqual(x, y, name?)",
+     .doc = "Whether x != y.",
+     .shape = equality_shape,
+     .lower = [](Lowering& x) -> Arrays { return {are_unequal(x)}; },
+     .gradient = no_gradient},
     {.signature = "Select(condition: bool, t: T, e: T) -> T; T: any",
      .shape = select_shape,
      .lower = select_rows,
@@ -148,13 +168,6 @@ constexpr OpDef kOps[] = {
      .shape = broadcast_shape,
      .lower = [](Lowering& x) -> Arrays { return {select(x[0], x[1], x[2])}; },
      .gradient = broadcast_select_gradient},
-    {.signature = "CheckNumerics(tensor: T) -> T; T: floating, message: string",
-     .api = "checkNumerics|debugging.checkNumerics(tensor, message: string, name?)",
-     .doc = "The tensor itself; the run fails with the message if it holds an infinity or NaN.",
-     .stateful = true,
-     .shape = same_shape,
-     .lower = check_numerics,
-     .gradient = check_numerics_gradient},
 };
 const OpTable kRegistered(kOps);
 

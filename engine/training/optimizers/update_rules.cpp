@@ -1,6 +1,7 @@
 // The ops that apply a gradient. Each rule is written once, and comes as ApplyMomentum, ResourceApplyMomentum,
 // SparseApplyMomentum and ResourceSparseApplyMomentum do.
 #include <algorithm>
+#include <unordered_map>
 
 #include "ops/array/indices.h"
 #include "ops/registry.h"
@@ -156,6 +157,23 @@ constexpr Rule kRules[] = {
 
 bool is_gradient(std::string_view input) { return input == "grad" || input == "delta"; }
 
+// The positions in a sparse update's indices, in rounds within which no row repeats. An empty round stands for all.
+// Optimizers take their rows from a Unique; any other indices have to be read, which costs a plan for each value.
+std::vector<Dims> rounds_of(OpContext& c, int indices) {
+  std::vector<Dims> rounds(1);
+  const Output source = c.node().inputs[indices];
+  if (source.node()->type == "Unique" && source.index() == 0) return rounds;
+
+  const Dims rows = c.value(indices).ints();
+  std::unordered_map<int64_t, int64_t> counts;
+  for (int64_t i = 0; i < std::ssize(rows); ++i) {
+    const int64_t round = counts[rows[i]]++;
+    if (round == std::ssize(rounds)) rounds.emplace_back();
+    rounds[round].push_back(i);
+  }
+  return rounds;
+}
+
 Shapes update_shape(OpContext& c) {
   const int indices = input_index(c.node(), "indices");
   Shape variable;
@@ -177,19 +195,33 @@ Shapes update_shape(OpContext& c) {
   return written_shapes(c, variable);
 }
 
-// Optimizers sum the gradients of a repeated row beforehand, so the rows of a sparse update are distinct.
+// A row that repeats is updated once for each of its gradients, in their order.
+Arrays updated_rows(Lowering& x, const Rule& rule, int indices) {
+  const std::vector<Dims> rounds = rounds_of(x, indices);
+  const int gradient = indices - 1;
+  const Array all_rows = checked_indices(x, x[indices], x[0].dim(0));
+  Arrays tables = x.inputs(0, static_cast<int>(split(rule.state, ' ').size()));
+  Step step{x.node(), x.inputs()};
+  for (const Dims& round : rounds) {
+    const auto part_of = [&](Array all) {
+      return round.empty() ? all : gather(all, constant(x.flow(), Tensor::of_ints(round)));
+    };
+    const Array rows = part_of(all_rows);
+    step.inputs[gradient] = part_of(x[gradient]);
+    for (size_t i = 0; i < tables.size(); ++i) step.inputs[i] = gather(tables[i], rows);
+    const Arrays changed = rule.apply(step);
+    for (size_t i = 0; i < tables.size(); ++i) tables[i] = scatter(ir::Combine::kReplace, tables[i], rows, changed[i]);
+  }
+  return tables;
+}
+
 Arrays lower_update(Lowering& x) {
   const Node& node = x.node();
   const std::string_view name = std::string_view(node.type).substr(node.type.find("Apply") + 5);
+  const Rule& rule = *std::ranges::find(kRules, name, &Rule::name);
   const int indices = input_index(node, "indices");
-  const Array rows = indices >= 0 ? checked_indices(x, x[indices], x[0].dim(0)) : Array();
-
-  Step step{node, x.inputs()};
-  for (int i = 0; rows && node.op->inputs[i].is_assigned; ++i) step.inputs[i] = gather(x[i], rows);
-  Arrays state = std::ranges::find(kRules, name, &Rule::name)->apply(step);
-  for (int i = 0; i < std::ssize(state); ++i) {
-    x.assign(i, rows ? scatter(ir::Combine::kReplace, x[i], rows, state[i]) : state[i]);
-  }
+  const Arrays state = indices >= 0 ? updated_rows(x, rule, indices) : rule.apply({node, x.inputs()});
+  for (int i = 0; i < std::ssize(state); ++i) x.assign(i, state[i]);
   return {};
 }
 
