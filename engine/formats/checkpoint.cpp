@@ -1,6 +1,5 @@
 #include "formats/checkpoint.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "formats/checksum.h"

@@ -1,8 +1,6 @@
 // A SavedModel: a folder with tagged MetaGraphs in saved_model.pb or .pbtxt, and a checkpoint in variables/.
-#include <algorithm>
 #include <set>
 
-#include "formats/checkpoint.h"
 #include "formats/host_files.h"
 #include "formats/message.h"
 #include "formats/meta_graph.h"

@@ -1,6 +1,5 @@
 #include "formats/saver_nodes.h"
 
-#include <algorithm>
 #include <map>
 #include <unordered_set>
 

@@ -1,12 +1,10 @@
 // Gradients that users write: tf.customGradient and tf.RegisterGradient.
-#include <algorithm>
 
 #include "control/recovery.h"
 #include "graph/nest.h"
 #include "ops/build.h"
 #include "training/backprop/paths.h"
 #include "training/backprop/rules.h"
-#include "training/gradients.h"
 #include "variables/variable.h"
 
 namespace sessile {

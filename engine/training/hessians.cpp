@@ -18,7 +18,7 @@ Output hessian(Output x, Output gradient, const GradientOptions& options) {
     flow =
         loop.finish({rows.with_flow(loop.state()[0]).write(loop.index(), row ? row.dense() : zeros_for(x)).flow()})[0];
   }
-  const Output shape = value_shape_of(x);
+  const Output shape = shape_of(x);
   return reshape(rows.with_flow(flow).stack(), op("ConcatV2", {Outputs{shape, shape}, 0}));
 }
 

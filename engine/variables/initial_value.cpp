@@ -182,7 +182,7 @@ Output Variable::initialized_value() const {
   // The initializer's input is the initial value with its own guard.
   const Outputs& assigned = def_.initializer->inputs;
   const Output initial = assigned.size() == 2 && assigned[0] == handle() ? assigned[1] : def_.initial_value;
-  const Output is_ready = is_initialized();
+  const Output is_ready = has_value(handle());
   const Output when_ready = identity(sessile::node("Switch", {is_ready, is_ready}).output(1), "switch_t");
   Output current;
   {

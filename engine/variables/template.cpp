@@ -1,5 +1,4 @@
 // Functions that make their variables at the first call, and share them at every later one.
-#include <algorithm>
 #include <memory>
 
 #include "graph/api.h"

@@ -58,8 +58,8 @@ Output Variable::read() const {
   return result;
 }
 
-Output Variable::is_initialized() const {
-  return op(is_resource() ? "VarIsInitializedOp" : "IsVariableInitialized", {handle()});
+Output has_value(Output handle) {
+  return op(handle.is_reference() ? "IsVariableInitialized" : "VarIsInitializedOp", {handle});
 }
 
 Variable& Variable::after_write(Node& write) const {

@@ -68,8 +68,6 @@ class Variable : public Object {
   // Its value if it has one, and otherwise its initial value.
   Output initialized_value() const;
 
-  Output is_initialized() const;
-
   // Adds to what is known of its shape.
   void refine_shape(const Shape& shape) const;
 
@@ -90,6 +88,9 @@ class Variable : public Object {
 // As `new tf.Variable(initial_value, options)` in the current graph, with the same keywords:
 // `make_variable(0.0, {{"name", "total"}, {"trainable", false}})`.
 Variable& make_variable(const Value& initial_value, const Dict& options = {});
+
+// Whether the variable behind a reference or a resource handle is initialized.
+Output has_value(Output handle);
 
 // The keywords `synchronization`, `aggregation` and `trainable`, checked and with their defaults filled in.
 VariableDef parse_traits(const Dict& options);

@@ -18,13 +18,9 @@ Value initialize_collection(std::string_view key) {
   return initializer_of(current_graph().collections().items(key), "init");
 }
 
-Output is_initialized(Output variable) {
-  return op(variable.is_reference() ? "IsVariableInitialized" : "VarIsInitializedOp", {variable});
-}
-
 Value is_variable_initialized(Args& a) {
   const Value& variable = a["variable"];
-  return is_initialized(variable.is_output() ? variable.as_output() : variable.as<Variable>("a variable").handle());
+  return has_value(variable.is_output() ? variable.as_output() : variable.as<Variable>("a variable").handle());
 }
 
 // `varList`; or else the global and local variables; or else, as in an imported GraphDef, every node that holds one.
@@ -53,7 +49,7 @@ Value report_uninitialized(Args& a) {
   Outputs flags;
   for (const Output handle : handles) {
     names.strings()[flags.size()] = handle.node()->name;
-    flags.push_back(is_initialized(handle));
+    flags.push_back(has_value(handle));
   }
   return call("booleanMask", {names, op("LogicalNot", {op("Pack", {flags})})});
 }

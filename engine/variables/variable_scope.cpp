@@ -11,6 +11,12 @@ constexpr std::string_view kAutoReuse = "AUTO_REUSE";
 
 ScopeState& scope_state() { return current_graph().extension<ScopeState>(); }
 
+// `name`, with the first suffix that no scope inside the current one has used.
+std::string unique_scope_name(const std::string& name) {
+  ScopeState& state = scope_state();
+  return name + state.used_names.free_suffix(state.current->full_name(name));
+}
+
 // A custom getter that asks `inner` first, and has it reach the store through `outer`.
 Value chain_getters(const Value& inner, const Value& outer) {
   if (outer.is_null()) return inner;
@@ -49,11 +55,6 @@ List VariableScope::collection(std::string_view key) const {
 }
 
 VariableScope& current_variable_scope() { return *scope_state().current; }
-
-std::string unique_scope_name(const std::string& name) {
-  ScopeState& state = scope_state();
-  return name + state.used_names.free_suffix(state.current->full_name(name));
-}
 
 VariableScopeBlock::VariableScopeBlock(const Value& name_or_scope, const Value& default_name, const Dict& options)
     : graph_(current_graph()), outer_(scope_state().current) {

@@ -64,9 +64,6 @@ struct ScopeState {
 // The scope in force in the current graph.
 VariableScope& current_variable_scope();
 
-// `name`, with the first suffix that no scope inside the current one has used.
-std::string unique_scope_name(const std::string& name);
-
 // As the block of `tf.variableScope(name_or_scope, default_name, options)`, with the same keywords:
 // `VariableScopeBlock block(a["name"], "dense", {{"reuse", a["reuse"]}})`.
 class VariableScopeBlock {

@@ -1,7 +1,7 @@
 // The functions and methods that write to a variable.
 #include <utility>
 
-#include "ops/build.h"
+#include "ops/array/sizes.h"
 #include "variables/initial_value.h"
 #include "variables/variable.h"
 
@@ -108,16 +108,9 @@ Value batch_scatter_update(Args& a, const Value& target, const List& operands) {
   const Output indices = convert_index(operands[0]);
   const int rank = indices.shape().rank();
   require(rank > 0, "indices must have a known rank of at least 1, but they have shape {}", indices.shape());
-  Outputs coordinates;
-  for (int axis = 0; axis < rank - 1; ++axis) {
-    Dims along_axis(rank, 1);
-    along_axis[axis] = -1;
-    const Output positions = cast(op("Range", {0, dim_of(indices, axis), 1}), indices.dtype());
-    coordinates.push_back(reshape(positions, along_axis) + zeros_like(indices));
-  }
-  coordinates.push_back(indices);
-  return write_variable("ScatterNdUpdate", target, {op("Pack", {coordinates}, {{"axis", rank}}), operands[1]},
-                        {{"use_locking", a["useLocking"]}});
+  const Output columns = op("ExpandDims", {indices, -1});
+  const Output coordinates = rank == 1 ? columns : with_batch_coordinates(columns, rank - 1);
+  return write_variable("ScatterNdUpdate", target, {coordinates, operands[1]}, {{"use_locking", a["useLocking"]}});
 }
 
 // `v.at(...).assign(value)`.

@@ -84,15 +84,8 @@ Output dense_gather_gradient(Backward& b, int batch) {
   return reshape(op("Transpose", {reshape(sums, {batches, rows, outer, inner}), {0, 2, 1, 3}}), shape);
 }
 
-// The shape of a tensor, or of the variable behind a resource handle.
-Output table_shape(Output table, DType dtype = kInt32) {
-  if (table.dtype() != kResource) return shape_of(table, dtype);
-  const Shape known = value_shape(table);
-  return known.is_full() ? convert(known.dims(), dtype) : op("VariableShape", {table}, {{"out_type", dtype}});
-}
-
 Gradient sparse_rows(Output table, Output indices, Output values) {
-  const Output shape = table_shape(table);
+  const Output shape = shape_of(table);
   const Output count = size_of(indices);
   const Output rows = reshape(values, joined({{count}, part_of(shape, 1)}));
   rows.refine_shape(Shape{kUnknown}.concat(value_shape(table).slice(1)));
@@ -149,23 +142,7 @@ Gradients gather_nd_gradient(Backward& b) {
   if (indices.shape().rank() == 2 && indices.shape()[1] == 1 && policy != Value("IGNORE")) {
     return {sparse_rows(b.x(), indices, b.dy())};
   }
-  return {op("ScatterNd", {indices, b.dy(), table_shape(b.x(), indices.dtype())}, {{"bad_indices_policy", policy}})};
-}
-
-// `indices`, with the coordinates of its own first `batch` axes put before the others.
-Output with_batch_coordinates(Output indices, int64_t batch) {
-  const int rank = static_rank(indices, "the indices");
-  require(batch > 0 && batch < rank, "batchDims is {}, but the indices have shape {}", batch, indices.shape());
-  const Output shape = joined({part_of(shape_of(indices), {}, -1), {1}});
-  Outputs columns;
-  for (int axis = 0; axis < batch; ++axis) {
-    Dims line(rank, 1);
-    line[axis] = -1;
-    const Output positions = cast(op("Range", {0, dim_of(indices, axis), 1}), indices.dtype());
-    columns.push_back(op("BroadcastTo", {reshape(positions, line), shape}));
-  }
-  columns.push_back(indices);
-  return op("ConcatV2", {columns, -1});
+  return {op("ScatterNd", {indices, b.dy(), shape_of(b.x(), indices.dtype())}, {{"bad_indices_policy", policy}})};
 }
 
 Value gather_nd(Args& a) {

@@ -1,7 +1,5 @@
 #include "ops/array/indices.h"
 
-#include "ops/array/sizes.h"
-
 namespace sessile {
 namespace {
 

@@ -10,8 +10,7 @@ Shapes tile_shape(OpContext& c) {
   require(length == kUnknown || length == shape.rank(), "a tensor of shape {} needs {} multiples, not {}", shape,
           shape.rank(), length);
   if (!shape.has_rank()) return {shape};
-  const Shape multiples = c.as_shape(1);
-  require(multiples.is_full() || !is_running(c), "the multiples {} cannot be negative", multiples.dims());
+  const Shape multiples = held_shape(c, 1);
   Dims dims = shape.dims();
   for (int axis = 0; axis < shape.rank(); ++axis) dims[axis] = multiply_dims(dims[axis], multiples[axis]);
   return {dims};
@@ -45,8 +44,7 @@ Gradients tile_gradient(Backward& b) {
 Shapes broadcast_to_shape(OpContext& c) {
   c.shape(1).with_rank(1, "the shape");
   const Shape from = c.shape(0);
-  Shape to = c.as_shape(1);
-  require(to.is_full() || !is_running(c), "the shape {} has a negative size", to.dims());
+  Shape to = held_shape(c, 1);
   if (!to.has_rank()) return {to};
   for (int axis = -from.rank(); axis < 0; ++axis) {
     const bool stretches = from[axis] == 1 || from[axis] == kUnknown;

@@ -10,8 +10,7 @@ using ir::Combine;
 
 Shapes scatter_nd_shape(OpContext& c) {
   c.shape(2).with_rank(1, "the shape");
-  const Shape shape = c.as_shape(2);
-  require(shape.is_full() || !is_running(c), "the shape {} has a negative size", shape.dims());
+  const Shape shape = held_shape(c, 2);
   check_scatter_nd(shape, c.shape(0), c.shape(1));
   return {shape};
 }

@@ -2,7 +2,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "ops/array/sizes.h"
+#include "ops/array/copies.h"
+#include "ops/build.h"
 
 namespace sessile {
 namespace {
@@ -30,12 +31,6 @@ class Numbering {
   std::unordered_map<std::string, int> numbers_;
 };
 
-Tensor picked(const Tensor& values, const Dims& indices) {
-  Tensor result(values.dtype(), {std::ssize(indices)});
-  for (int64_t i = 0; i < result.size(); ++i) result.copy_from(i, values, indices[i], 1);
-  return result;
-}
-
 Shapes unique_shapes(OpContext& c) {
   Shapes shapes(c.output_count(), Shape::of_rank(1));
   shapes[1] = c.shape(0).with_rank(1, "x");
@@ -56,7 +51,7 @@ Tensors unique(Compute& x) {
     ++counts[number];
     places.set_integer(i, number);
   }
-  Tensors results = {picked(x[0], firsts), places};
+  Tensors results = {picked_rows(x[0], firsts), places};
   if (x.output_count() > 2) results.push_back(Tensor::of_ints(counts, places.dtype()));
   return results;
 }
@@ -75,7 +70,7 @@ Tensors difference(Compute& x) {
   for (int64_t i = 0; i < x[0].size(); ++i) {
     if (numbering.number_of(x[0], i) >= excluded) kept.push_back(i);
   }
-  return {picked(x[0], kept), Tensor::of_ints(kept, x.output_dtype(1))};
+  return {picked_rows(x[0], kept), Tensor::of_ints(kept, x.output_dtype(1))};
 }
 
 constexpr OpDef kOps[] = {

@@ -46,6 +46,12 @@ bool is_running(const OpContext& c) {
   return dynamic_cast<const Lowering*>(&c) != nullptr || dynamic_cast<const Compute*>(&c) != nullptr;
 }
 
+Shape held_shape(OpContext& c, int input) {
+  Shape shape = c.as_shape(input);
+  require(shape.is_full() || !is_running(c), "the sizes {} cannot be negative", shape.dims());
+  return shape;
+}
+
 Shapes given_shape(OpContext& c) {
   c.shape(0).with_rank(1, "the shape");
   const Dims sizes = c.ints(0).value_or(Dims());
@@ -87,6 +93,21 @@ Output swap_with_last(Output x, int64_t axis, std::string_view name) {
   const Output pair = convert({element_of(axes, axis), element_of(axes, -1)});
   return op("Transpose", {x, op("TensorScatterUpdate", {axes, reshape(pair, {2, 1}), op("ReverseV2", {pair, {0}})})},
             {}, name);
+}
+
+Output with_batch_coordinates(Output indices, int64_t batch) {
+  const int rank = static_rank(indices, "the indices");
+  require(batch > 0 && batch < rank, "batchDims is {}, but the indices have shape {}", batch, indices.shape());
+  const Output shape = joined({part_of(shape_of(indices), {}, -1), {1}});
+  Outputs columns;
+  for (int axis = 0; axis < batch; ++axis) {
+    Dims line(rank, 1);
+    line[axis] = -1;
+    const Output positions = cast(op("Range", {0, dim_of(indices, axis), 1}), indices.dtype());
+    columns.push_back(op("BroadcastTo", {reshape(positions, line), shape}));
+  }
+  columns.push_back(indices);
+  return op("ConcatV2", {columns, -1});
 }
 
 int static_rank(Output x, const char* what) {

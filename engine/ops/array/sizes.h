@@ -1,4 +1,4 @@
-// Arithmetic on sizes: as numbers that may be unknown, for shape rules, and as vectors in the graph, for gradients.
+// Arithmetic on sizes and axes: as numbers that may be unknown, for shape rules, and as vectors in the graph.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +26,9 @@ std::optional<int> known_axis(OpContext& c, int input, int rank);
 // Whether a rule serves a run. TensorFlow reports some mistakes only then, even when it could know them sooner.
 bool is_running(const OpContext& c);
 
+// The shape that an input holds. A negative size is an unknown one while the graph is built, and fails a run.
+Shape held_shape(OpContext& c, int input);
+
 // The rule of an op whose first input holds the shape of its result.
 Shapes given_shape(OpContext& c);
 
@@ -43,6 +46,9 @@ Output as_matrix(Output x);
 
 // `x` with `axis` and its last axis exchanged, which undoes itself.
 Output swap_with_last(Output x, int64_t axis, std::string_view name = {});
+
+// `indices`, with the coordinates of its own first `batch` axes put before the others.
+Output with_batch_coordinates(Output indices, int64_t batch);
 
 // The rank of `x`; a ValueError, which calls it `what`, if that is not known yet.
 int static_rank(Output x, const char* what);

@@ -81,8 +81,7 @@ void for_each_corner(Compute& x, int input, const Dims& images, const Dims& crop
 }
 
 Shapes crops_shape(OpContext& c) {
-  const Shape size = c.as_shape(3).with_rank(2, "the crop size");
-  require(size.is_full() || !is_running(c), "the crop size {} is negative", size.dims());
+  const Shape size = held_shape(c, 3).with_rank(2, "the crop size");
   return {{box_count(c, 1), size[0], size[1], c.shape(0).with_rank(4, "the images")[3]}};
 }
 
@@ -104,8 +103,7 @@ void check_crops_gradient(OpContext& c, int boxes, const Shape& images) {
 }
 
 Shapes images_gradient_shape(OpContext& c) {
-  const Shape images = c.as_shape(3).with_rank(4, "the images");
-  require(images.is_full() || !is_running(c), "the shape {} has a negative size", images.dims());
+  const Shape images = held_shape(c, 3).with_rank(4, "the images");
   check_crops_gradient(c, 1, images);
   return {images};
 }

@@ -134,8 +134,7 @@ class Taps {
 Shapes resized_shape(OpContext& c) {
   const Shape images = c.shape(0).with_rank(4, "the images");
   require(c.shape(1).is_compatible({2}), "the size must be [height, width], but has shape {}", c.shape(1));
-  const Shape size = c.as_shape(1).with_rank(2, "the size");
-  require(size.is_full() || !is_running(c), "the size {} is negative", size.dims());
+  const Shape size = held_shape(c, 1).with_rank(2, "the size");
   return {spliced(images, 1, 3, size)};
 }
 

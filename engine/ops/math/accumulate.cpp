@@ -45,9 +45,4 @@ void accumulate(Combine combine, const Tensor& into, int64_t index, const Tensor
   return dtype == kFloat64 ? apply(add_or_multiply<double>) : apply(add_or_multiply<uint64_t>);
 }
 
-void fill_with(const Tensor& tensor, double value) {
-  const Tensor element = Tensor::scalar(tensor.dtype(), value);
-  for (int64_t i = 0; i < tensor.size(); ++i) tensor.copy_from(i, element, 0, 1);
-}
-
 }  // namespace sessile

@@ -15,7 +15,4 @@ DType widest_dtype(DType dtype);
 void accumulate(ir::Combine combine, const Tensor& into, int64_t index, const Tensor& from, int64_t from_index,
                 int64_t count);
 
-// Sets every element of a real or complex tensor to a real number.
-void fill_with(const Tensor& tensor, double value);
-
 }  // namespace sessile

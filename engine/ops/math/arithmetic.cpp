@@ -1,6 +1,7 @@
 // Sums, products, quotients, powers and rounding.
 #include <cmath>
 
+#include "ops/array/copies.h"
 #include "ops/math/elementwise.h"
 #include "ops/math/formulas.h"
 

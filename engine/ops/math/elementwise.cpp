@@ -50,21 +50,4 @@ ElementwiseTable::ElementwiseTable(std::span<const Elementwise> rows) {
   }
 }
 
-Tensor broadcast_copy(const Tensor& x, const Dims& dims) {
-  if (x.dims() == dims) return x;
-  Tensor copy(x.dtype(), dims);
-  const Dims strides = dense_strides(x.dims());
-  const int added_axes = copy.rank() - x.rank();
-  for (int64_t i = 0; i < copy.size(); ++i) {
-    int64_t source = 0;
-    int64_t rest = i;
-    for (int axis = x.rank() - 1; axis >= 0; --axis) {
-      source += rest % x.dim(axis) * strides[axis];
-      rest /= dims[added_axes + axis];
-    }
-    copy.copy_from(i, x, source, 1);
-  }
-  return copy;
-}
-
 }  // namespace sessile

@@ -36,7 +36,4 @@ class ElementwiseTable {
   explicit ElementwiseTable(std::span<const Elementwise> rows);
 };
 
-// A copy of `x` with its elements repeated to fill `dims`, for ops that compute on the host.
-Tensor broadcast_copy(const Tensor& x, const Dims& dims);
-
 }  // namespace sessile

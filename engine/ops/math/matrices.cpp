@@ -1,7 +1,7 @@
 #include "ops/math/matrices.h"
 
+#include "ops/array/copies.h"
 #include "ops/math/accumulate.h"
-#include "ops/math/elementwise.h"
 
 namespace sessile {
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ops/array/copies.h"
 #include "ops/build.h"
 #include "ops/math/accumulate.h"
 

@@ -1,4 +1,5 @@
 // Reductions over the rows that share an id, and counting.
+#include "ops/array/copies.h"
 #include "ops/array/indices.h"
 #include "ops/array/sizes.h"
 #include "ops/math/accumulate.h"

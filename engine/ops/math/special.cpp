@@ -6,6 +6,7 @@
 #include <numbers>
 #include <unsupported/Eigen/SpecialFunctions>
 
+#include "ops/array/copies.h"
 #include "ops/math/elementwise.h"
 
 namespace sessile {

@@ -177,7 +177,7 @@ Shapes global_shape(OpContext& c) {
 }
 
 Arrays lower_global(Lowering& x) {
-  Array gain = 1 / sqrt(x[2] + constant_like(x[2], x.attr("variance_epsilon").as_number()));
+  Array gain = inverse_deviation(x, x[2], "variance_epsilon");
   if (x.attr("scale_after_normalization").as_bool()) gain = gain * x[4];
   return {(x[0] - x[1]) * gain + x[3]};
 }

@@ -17,10 +17,7 @@ Pass pass_of(const Node& node) {
 
 // The gradients take the shape of their result in the place of the image or of the filter.
 Shape operand_shape(OpContext& c, int input, Pass pass_that_gives_it) {
-  if (pass_of(c.node()) != pass_that_gives_it) return c.shape(input);
-  Shape shape = c.as_shape(input);
-  require(shape.is_full() || !is_running(c), "the shape {} has a negative size", shape.dims());
-  return shape;
+  return pass_of(c.node()) == pass_that_gives_it ? held_shape(c, input) : c.shape(input);
 }
 
 // One convolution, as seen from any of its three passes. Images have their channels last.

@@ -1,5 +1,4 @@
 // The convolutions of tf.nn, which differ mostly in how they spell their arguments.
-#include "ops/array/sizes.h"
 #include "ops/nn/window.h"
 
 namespace sessile {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "ops/array/copies.h"
 #include "ops/random/seeds.h"
 
 namespace sessile {
@@ -96,7 +97,7 @@ Tensors find_hits(Compute& x) {
     hits.push_back(found->second);
   }
   const Tensor weights(kFloat32, {std::ssize(hits)});
-  for (int64_t i = 0; i < weights.size(); ++i) weights.set(i, lowest(kFloat32));
+  fill_with(weights, lowest(kFloat32));
   return {Tensor::of_ints(rows), Tensor::of_ints(hits, kInt64), weights};
 }
 

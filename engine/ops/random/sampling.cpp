@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "ops/array/copies.h"
 #include "ops/array/sizes.h"
 #include "ops/random/seeds.h"
 
@@ -56,14 +57,11 @@ Tensors shuffle_rows(Compute& x) {
   const Tensor& input = x[0];
   if (input.size() <= 1 || input.dim(0) <= 1) return {input};
   const int64_t rows = input.dim(0);
-  const int64_t inner = input.size() / rows;
   cpu::Sampler sampler(reserve_blocks(x, blocks_for_words(rows - 1)));
   Dims order(rows);
   std::iota(order.begin(), order.end(), 0);
   for (int64_t i = 0; i + 1 < rows; ++i) std::swap(order[i], order[i + sampler.word() % (rows - i)]);
-  const Tensor shuffled = x.allocate();
-  for (int64_t i = 0; i < rows; ++i) shuffled.copy_from(i * inner, input, order[i] * inner, inner);
-  return {shuffled};
+  return {picked_rows(input, order)};
 }
 
 // The numbers for one sample. As in TensorFlow, each kind is made a block at a time and handed out from the back.

@@ -1,7 +1,8 @@
 // Joining, cutting and measuring strings.
 #include <algorithm>
 
-#include "ops/array/sizes.h"
+#include "ops/array/copies.h"
+#include "ops/build.h"
 #include "ops/strings/each_string.h"
 
 namespace sessile {
@@ -82,7 +83,7 @@ Dims unit_offsets(Compute& x, const std::string& text) {
   return offsets;
 }
 
-Tensors lengths(Compute& x) {
+Tensors measure(Compute& x) {
   const Tensor result = x.allocate();
   for (int64_t i = 0; i < result.size(); ++i) result.set_integer(i, std::ssize(unit_offsets(x, x[0].strings()[i])) - 1);
   return {result};
@@ -94,26 +95,17 @@ Shapes substr_shape(OpContext& c) {
   return {broadcast(c.shape(0), c.shape(1))};
 }
 
-// The element of `source` that broadcasting puts at `index` of `result`.
-int64_t broadcast_index(const Tensor& source, const Tensor& result, int64_t index) {
-  int64_t found = 0;
-  int64_t stride = 1;
-  for (int axis = -1; axis >= -source.rank(); --axis) {
-    found += index % source.dim(axis) * stride;
-    stride *= source.dim(axis);
-    index /= result.dim(axis);
-  }
-  return found;
-}
-
 Tensors substrings(Compute& x) {
   const Tensor result = x.allocate();
+  const Tensor texts = broadcast_copy(x[0], result.dims());
+  const Tensor positions = broadcast_copy(x[1], result.dims());
+  const Tensor lengths = broadcast_copy(x[2], result.dims());
   for (int64_t i = 0; i < result.size(); ++i) {
-    const std::string& text = x[0].strings()[broadcast_index(x[0], result, i)];
+    const std::string& text = texts.strings()[i];
     const Dims offsets = unit_offsets(x, text);
     const int64_t size = std::ssize(offsets) - 1;
-    const int64_t position = x[1].integer(broadcast_index(x[1], result, i));
-    const int64_t length = x[2].integer(broadcast_index(x[2], result, i));
+    const int64_t position = positions.integer(i);
+    const int64_t length = lengths.integer(i);
     require(position >= -size && position <= size, "the position {} is outside a string of length {}", position, size);
     const int64_t begin = position < 0 ? position + size : position;
     const int64_t end = length < 0 ? size : begin + std::min(length, size - begin);
@@ -153,7 +145,7 @@ constexpr OpDef kOps[] = {
      .api = "strings.length(input, name?, unit: StringUnit = 'BYTE')",
      .doc = "The length of each string.",
      .shape = same_shape,
-     .compute = lengths},
+     .compute = measure},
     {.signature = "Substr(input: string, pos: T, len: T) -> string; T: index, unit: 'BYTE'|'UTF8_CHAR' = 'BYTE'",
      .api = "substr|strings.substr(input, pos, len, name?, unit: StringUnit = 'BYTE')",
      .doc = "A part of each string.",

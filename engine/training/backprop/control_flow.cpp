@@ -148,7 +148,7 @@ void Sweep::reverse_loop(Loop& loop) {
 
 Gradient Sweep::sum_over_iterations(Loop& backward, Output x, const Gradient& term) {
   if (term.is_sparse()) {
-    const Output shape = value_shape_of(x);
+    const Output shape = shape_of(x);
     const Output row = op("Slice", {shape, {1}, {-1}});
     const Output no_rows = fill(op("ConcatV2", {Outputs{convert_index(Dims{0}), row}, 0}), 0, value_dtype(x));
     const Output no_indices = constant(Tensor(term.indices.dtype(), {0}));

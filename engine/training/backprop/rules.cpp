@@ -8,6 +8,8 @@
 namespace sessile {
 namespace {
 
+// The attribute that names a rule other than the node's own.
+constexpr std::string_view kGradientOverride = "_gradient_op_type";
 constexpr const char* kGraphRulePrefix = "CustomGradient-";
 
 struct GraphRules {

@@ -7,9 +7,6 @@
 
 namespace sessile {
 
-// The attribute that names a rule other than the node's own.
-inline constexpr std::string_view kGradientOverride = "_gradient_op_type";
-
 // Whether the node's outputs count as constants.
 bool blocks_gradients(const Node& node);
 

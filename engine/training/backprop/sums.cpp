@@ -7,8 +7,18 @@
 namespace sessile {
 namespace {
 
+// Makes one part of every term int64, if it is so in any.
+void widen(Gradients& sparse, Output Gradient::* part) {
+  const auto is_wide = [part](const Gradient& term) { return term.*part && (term.*part).dtype() == kInt64; };
+  if (std::ranges::none_of(sparse, is_wide)) return;
+  for (Gradient& term : sparse) {
+    if (term.*part) term.*part = cast(term.*part, kInt64);
+  }
+}
+
 Gradient concatenate(Gradients terms) {
-  unify_index_types(terms);
+  widen(terms, &Gradient::indices);
+  widen(terms, &Gradient::dense_shape);
   Outputs values;
   Outputs indices;
   for (const Gradient& term : terms) {
@@ -18,24 +28,10 @@ Gradient concatenate(Gradients terms) {
   return {op("ConcatV2", {values, 0}, {}, "concat"), op("ConcatV2", {indices, 0}, {}, "concat"), terms[0].dense_shape};
 }
 
-void widen(Gradients& sparse, Output Gradient::* part) {
-  const auto is_wide = [part](const Gradient& term) { return term.*part && (term.*part).dtype() == kInt64; };
-  if (std::ranges::none_of(sparse, is_wide)) return;
-  for (Gradient& term : sparse) {
-    if (term.*part) term.*part = cast(term.*part, kInt64);
-  }
-}
-
 }  // namespace
 
-Output value_shape_of(Output x) {
-  if (x.dtype() != kResource) return shape_of(x);
-  const Shape shape = value_shape(x);
-  return shape.is_full() ? constant(Tensor::of_ints(shape.dims())) : op("VariableShape", {x});
-}
-
 Output zeros_for(Output x) {
-  const Output zeros = fill(value_shape_of(x), 0, value_dtype(x), "zeros");
+  const Output zeros = fill(shape_of(x), 0, value_dtype(x), "zeros");
   zeros.refine_shape(value_shape(x));
   return zeros;
 }
@@ -50,11 +46,6 @@ Gradient sum_of(const Gradients& terms, AggregationMethod aggregation) {
   Output total = dense[0];
   for (size_t i = 1; i < dense.size(); ++i) total = op("AddN", {Outputs{total, dense[i]}});
   return total;
-}
-
-void unify_index_types(Gradients& sparse) {
-  widen(sparse, &Gradient::indices);
-  widen(sparse, &Gradient::dense_shape);
 }
 
 }  // namespace sessile

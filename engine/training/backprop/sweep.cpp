@@ -63,7 +63,7 @@ void Sweep::seed(Output y, const Gradient& weight) {
       fail(ErrorKind::kType, "'{}' is complex, so its gradient needs gradYs. A real loss, such as tf.abs(y), does not",
            y.name());
     }
-    const Output ones = fill(value_shape_of(y), 1, value_dtype(y), "grad_ys");
+    const Output ones = fill(shape_of(y), 1, value_dtype(y), "grad_ys");
     ones.refine_shape(value_shape(y));
     return send(y, ones);
   }

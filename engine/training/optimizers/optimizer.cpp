@@ -1,7 +1,6 @@
 #include "training/optimizers/optimizer.h"
 
 #include <memory>
-#include <utility>
 
 #include "ops/build.h"
 #include "ops/indexed_slices.h"

@@ -1,5 +1,4 @@
 // Running a cell over a sequence: in a loop or unrolled, one way or both.
-#include <algorithm>
 
 #include "control/components.h"
 #include "control/sequences.h"
