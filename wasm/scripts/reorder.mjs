@@ -18,7 +18,7 @@ const LENGTH_POWER = 0.7;
 
 const FEATURES = ['exception-handling', 'simd', 'bulk-memory', 'sign-ext', 'nontrapping-float-to-int', 'multivalue'];
 
-const [file, wasmOpt] = process.argv.slice(2);
+const [file = '', wasmOpt = ''] = process.argv.slice(2);
 rewrite('--reorder-functions');
 const module = fs.readFileSync(file);
 const imported = WebAssembly.Module.imports(new WebAssembly.Module(module)).filter(({ kind }) => kind === 'function');
@@ -46,7 +46,10 @@ function bySimilarity(bodies, kept) {
   /** @type {Map<number, number[]>} */
   const holders = new Map();
   runs.forEach((own, index) => {
-    for (const run of own) holders.get(run)?.push(index) ?? holders.set(run, [index]);
+    for (const run of own) {
+      if (!holders.has(run)) holders.set(run, []);
+      holders.get(run)?.push(index);
+    }
   });
 
   const weights = bodies.map(({ length }) => length ** -LENGTH_POWER);
@@ -56,12 +59,16 @@ function bySimilarity(bodies, kept) {
   while (order.length < bodies.length) {
     const next = strongest(pull.subarray(0, order.length < kept ? kept : undefined));
     order.push(next);
-    const decay = 0.5 ** (bodies[next].length / HALF_LIFE);
-    for (let index = 0; index < pull.length; index++) if (pull[index] > 0) pull[index] *= decay;
+    const decay = 0.5 ** ((bodies[next]?.length ?? 0) / HALF_LIFE);
+    for (let index = 0; index < pull.length; index++) {
+      const before = pull[index] ?? 0;
+      if (before > 0) pull[index] = before * decay;
+    }
     pull[next] = -Infinity;
-    for (const run of runs[next]) {
+    for (const run of runs[next] ?? []) {
       const others = holders.get(run) ?? [];
-      if (others.length <= COMMON) for (const other of others) pull[other] += weights[other] / others.length;
+      if (others.length > COMMON) continue;
+      for (const other of others) pull[other] = (pull[other] ?? 0) + (weights[other] ?? 0) / others.length;
     }
   }
   return order;
@@ -70,7 +77,7 @@ function bySimilarity(bodies, kept) {
 /** @param {Float64Array} pull */
 function strongest(pull) {
   let best = 0;
-  for (let index = 1; index < pull.length; index++) if (pull[index] > pull[best]) best = index;
+  for (let index = 1; index < pull.length; index++) if ((pull[index] ?? 0) > (pull[best] ?? 0)) best = index;
   return best;
 }
 
@@ -85,7 +92,7 @@ function functionBodies(bytes) {
   let at = 8;
   const number = () => {
     let value = 0;
-    for (let shift = 0, byte = 128; byte >= 128; shift += 7) value |= ((byte = bytes[at++]) & 127) << shift;
+    for (let shift = 0, byte = 128; byte >= 128; shift += 7) value |= ((byte = bytes[at++] ?? 0) & 127) << shift;
     return value;
   };
   const sized = () => {
