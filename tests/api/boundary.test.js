@@ -110,6 +110,10 @@ describe('callbacks', () => {
     },
   );
 
+  test('null in place of an object whose method the engine calls is explained', () => {
+    expect(() => tf.train.globalStep(null, new tf.Variable(0))).toThrow(/expected an object with runSync/);
+  });
+
   test('an async body is refused before it runs', () => {
     let hasRun = false;
     expect(() => tf.nameScope('a', async () => (hasRun = true))).toThrow(/cannot be async/);

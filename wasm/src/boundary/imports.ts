@@ -4,7 +4,7 @@ import * as building from '../errors/building.js';
 import * as running from '../errors/running.js';
 import { dispatch } from '../threads/pool.js';
 import type { TypedArray } from '../types.js';
-import { isTypedArray } from '../values.js';
+import { bytesOf, isTypedArray } from '../values.js';
 import { heap, type Imports } from './engine.js';
 import { currentFrame, type Frame } from './frame.js';
 import { hold, release } from './held.js';
@@ -55,8 +55,8 @@ function copy(attachment: number, address: number, capacity: number): number {
   return capacity;
 }
 
-export function copyElements({ buffer, byteOffset, byteLength }: TypedArray, address: number): void {
-  heap().bytes.set(new Uint8Array(buffer, byteOffset, byteLength), address);
+export function copyElements(array: TypedArray, address: number): void {
+  heap().bytes.set(bytesOf(array) as Uint8Array, address);
 }
 
 function holdAttachment(attachment: number): number {

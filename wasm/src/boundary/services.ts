@@ -22,7 +22,8 @@ function call(callback: unknown, args: unknown[]): unknown {
   }
 }
 
-function member(target: Record<string, unknown>, name: string): unknown {
+function member(target: Record<string, unknown> | null, name: string): unknown {
+  if (target == null) refuse(new TypeError(`expected an object with ${name}, but got ${target}`));
   const found = target[name];
   if (typeof found !== 'function' || handleOf(found)) return found;
   const bound = (found as Callback).bind(target);
