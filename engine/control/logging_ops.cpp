@@ -97,20 +97,14 @@ Tensors print_line(Compute& x) {
   return {};
 }
 
-Outputs convert_each(const Value& data) {
-  Outputs tensors;
-  for (const Value& item : data.as_list()) tensors.push_back(convert(item));
-  return tensors;
-}
-
 Value public_assert(Args& a) {
   const NameScope scope(a.name(), "Assert");
   require(!a["data"].as_list().empty(), "data needs at least one thing to show when the assertion fails");
-  return node("Assert", {a["condition"], convert_each(a["data"])}, {{"summarize", a["summarize"]}});
+  return node("Assert", {a["condition"], convert_each(a["data"].as_list())}, {{"summarize", a["summarize"]}});
 }
 
 Value public_print(Args& a) {
-  return op("Print", {a["input"], convert_each(a["data"])},
+  return op("Print", {a["input"], convert_each(a["data"].as_list())},
             {{"message", a["message"]}, {"first_n", a["firstN"]}, {"summarize", a["summarize"]}}, a.name());
 }
 
@@ -120,7 +114,7 @@ Value public_format(Args& a) {
 }
 
 Value print_values(Args& a) {
-  const Outputs inputs = convert_each(a["inputs"]);
+  const Outputs inputs = convert_each(a["inputs"].as_list());
   const std::vector<std::string> marks(inputs.size(), "\x01");
   const Output text =
       op("StringFormat", {inputs},

@@ -92,7 +92,7 @@ class Accumulator {
       : function_(function_of(a)), reader_(a["elems"], "elems"), is_reversed_(is_reversed) {
     first_step_ = a.has("initializer") ? 0 : 1;
     model_ = a.has("initializer") ? a["initializer"] : reader_.read(row_at(convert_index(0)));
-    for (const Value& leaf : flatten(model_)) initial_.push_back(convert(leaf));
+    initial_ = convert_each(flatten(model_));
   }
 
   const RowReader& reader() const { return reader_; }

@@ -83,7 +83,7 @@ std::string quoted_names(const std::vector<Node*>& nodes) {
 namespace {
 
 Value diagnose(Args& a) {
-  Graph& graph = a.has("graph") ? a["graph"].as<Graph>("a graph") : current_graph();
+  Graph& graph = graph_or_current(a["graph"]);
   graph.check_open();
   Inspection inspection(graph, a["fetches"]);
   for (const Rule rule : all_rules()) rule(inspection);

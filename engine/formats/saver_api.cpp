@@ -108,7 +108,7 @@ Value export_graph(Args& a, Graph& graph, std::string saver_def) {
 }
 
 Value export_meta_graph(Args& a) {
-  return export_graph(a, a.has("graph") ? a["graph"].as<Graph>("a graph") : current_graph(),
+  return export_graph(a, graph_or_current(a["graph"]),
                       a.has("saverDef") ? encode_value("SaverDef", a["saverDef"]) : "");
 }
 

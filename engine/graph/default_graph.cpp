@@ -38,6 +38,8 @@ Graph& current_graph() {
   return *all.global;
 }
 
+Graph& graph_or_current(const Value& graph) { return graph.is_null() ? current_graph() : graph.as<Graph>("a graph"); }
+
 void reset_default_graph() {
   if (!defaults().blocks.empty()) {
     fail(ErrorKind::kRuntime, "the default graph cannot be reset inside graph.asDefault, a scope or a callback");

@@ -8,6 +8,8 @@
 
 namespace sessile {
 
+class Value;
+
 // A part that is empty is left open.
 struct DeviceName {
   std::string job;
@@ -24,5 +26,8 @@ struct DeviceName {
 };
 
 std::string to_text(const DeviceName& name);  // The canonical form.
+
+// From a string or a tf.DeviceSpec.
+DeviceName device_name_of(const Value& device);
 
 }  // namespace sessile

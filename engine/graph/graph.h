@@ -127,6 +127,9 @@ class Graph : public Object {
 // The graph that new nodes join. During a public call, it is the graph of the arguments, if they have one.
 Graph& current_graph();
 
+// The graph that an optional argument names, or else the current one.
+Graph& graph_or_current(const Value& graph);
+
 void reset_default_graph();
 
 // Makes a graph the current one until the guard ends.

@@ -105,6 +105,9 @@ Output convert_like(const Operand& value, DType preferred, Name name = {});
 // A shape, axis or index: bare numbers are int32.
 inline Output convert_index(const Operand& value, Name name = {}) { return convert_like(value, kInt32, name); }
 
+// Converts each value by itself.
+Outputs convert_each(const List& values);
+
 // Converts values that must share a dtype: bare numbers follow the first that has one.
 Outputs convert_all(const List& values, DType preferred = kInvalid);
 

@@ -66,6 +66,12 @@ Output convert_like(const Operand& operand, DType preferred, Name name) {
   return convert_value(value, own_dtype(value) == kInvalid && is_number(preferred) ? preferred : kInvalid, name);
 }
 
+Outputs convert_each(const List& values) {
+  Outputs tensors;
+  for (const Value& value : values) tensors.push_back(convert(value));
+  return tensors;
+}
+
 Outputs convert_all(const List& values, DType preferred) {
   const DType own = own_dtype(values);
   Outputs outputs;

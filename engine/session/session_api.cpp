@@ -11,8 +11,7 @@ std::shared_ptr<Session> make_session(Args& a, bool is_interactive) {
     fail(ErrorKind::kUnimplemented, "a session cannot connect to '{}'; export the graph to run it on a cluster",
          a["target"].as_string());
   }
-  return std::make_shared<Session>(a.has("graph") ? a["graph"].as<Graph>("a tf.Graph") : current_graph(), a["config"],
-                                   is_interactive);
+  return std::make_shared<Session>(graph_or_current(a["graph"]), a["config"], is_interactive);
 }
 
 Value make_interactive_session(Args& a) {

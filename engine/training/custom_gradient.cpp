@@ -52,11 +52,7 @@ struct CustomRule {
   List variables;
 };
 
-Outputs converted(const Value& structure) {
-  Outputs tensors;
-  for (const Value& leaf : flatten(structure)) tensors.push_back(convert(leaf));
-  return tensors;
-}
+Outputs converted(const Value& structure) { return convert_each(flatten(structure)); }
 
 Value apply_with_gradient(const Value& function, const List& arguments) {
   Graph* graph = &current_graph();

@@ -6,8 +6,6 @@
 namespace sessile {
 namespace {
 
-Graph& graph_of(Args& a) { return a.has("graph") ? a["graph"].as<Graph>("a graph") : current_graph(); }
-
 const Value& checked(const Value& step) {
   const Output tensor = step.is_output() ? step.as_output() : step.as<Variable>("a variable or a tensor").handle();
   const Shape shape = value_shape(tensor);
@@ -42,13 +40,14 @@ Value create_global_step(Graph& graph) {
 }
 
 Value create(Args& a) {
-  require(find_global_step(graph_of(a)).is_null(), "the graph has a global step already: use getOrCreateGlobalStep");
-  return create_global_step(graph_of(a));
+  require(find_global_step(graph_or_current(a["graph"])).is_null(),
+          "the graph has a global step already: use getOrCreateGlobalStep");
+  return create_global_step(graph_or_current(a["graph"]));
 }
 
 Value get_or_create(Args& a) {
-  const Value found = find_global_step(graph_of(a));
-  return found.is_null() ? create_global_step(graph_of(a)) : found;
+  const Value found = find_global_step(graph_or_current(a["graph"]));
+  return found.is_null() ? create_global_step(graph_or_current(a["graph"])) : found;
 }
 
 Value assert_global_step(Args& a) {
@@ -64,7 +63,7 @@ Value read_global_step(Args& a) {
 
 constexpr ApiDef kApi[] = {
     {"train.getGlobalStep(graph?: Graph): Variable | null", "The graph's global step, if it has one.",
-     [](Args& a) { return find_global_step(graph_of(a)); }},
+     [](Args& a) { return find_global_step(graph_or_current(a["graph"])); }},
     {"train.createGlobalStep(graph?: Graph): Variable", "Makes the global step: an int64 scalar that starts at 0.",
      create},
     {"train.getOrCreateGlobalStep(graph?: Graph): Variable", "The graph's global step, which is made if need be.",

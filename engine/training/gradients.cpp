@@ -45,11 +45,7 @@ Outputs gradient_sources(const Value& xs) {
   return sources;
 }
 
-Outputs gradient_targets(const Value& ys) {
-  Outputs targets;
-  for (const Value& y : ys.items()) targets.push_back(convert(y));
-  return targets;
-}
+Outputs gradient_targets(const Value& ys) { return convert_each(ys.items()); }
 
 GradientOptions gradient_options(const Args& a) {
   return {.colocate_with_ops = a["colocateGradientsWithOps"].as_bool(),

@@ -98,9 +98,7 @@ Value create_non_slot_variable(Args& a) {
                                    a["colocateWith"].as<Variable>("a variable"));
 }
 
-Value get_non_slot_variable(Args& a) {
-  return self(a).slots().find(a.name(), a.has("graph") ? a["graph"].as<Graph>("a graph") : current_graph());
-}
+Value get_non_slot_variable(Args& a) { return self(a).slots().find(a.name(), graph_or_current(a["graph"])); }
 
 constexpr ApiDef kApi[] = {
     {"class train.Optimizer", "The base of all optimizers. Extend it, and define `_applyDense`, to make your own."},
