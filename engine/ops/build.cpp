@@ -146,6 +146,9 @@ class NodeBuilder {
   void demand(const Input& input, DType dtype) {
     const ArgSpec& spec = *input.spec;
     const DType expected = wanted(input);
+    if (dtype == kResource && !spec.type_attr.empty() && op_.def->lower != nullptr && variable_behind(input.output)) {
+      fail(ErrorKind::kType, "its input '{}' is the handle of a variable; pass the variable itself", spec.name);
+    }
     if (expected == dtype || has_own_dtypes(spec)) return;
     if (expected == kInvalid && op_.find_attr(spec.type_attr)->allows(dtype))
       return node_.attrs.set(spec.type_attr, dtype);

@@ -117,3 +117,9 @@ test('freezing turns a ResourceGatherNd into a GatherNd', async () => {
   expect(result.op.type).toBe('GatherNd');
   expect(new tf.Session().runSync(result).toArray()).toEqual([7, 5]);
 });
+
+test('the handle of a variable is no operand', () => {
+  const { handle } = new tf.Variable([1, 2], { useResource: true });
+  expect(() => tf.countNonzero(handle)).toThrow(TypeError);
+  expect(() => tf.stack([handle, handle])).toThrow(/pass the variable itself/);
+});
