@@ -1,10 +1,12 @@
 // Finding, compiling and instantiating the module.
 import { start } from './boundary/engine.js';
-import { imports } from './boundary/imports.js';
+import { messaging } from './boundary/imports.js';
 import { NotFoundError } from './errors/running.js';
 import { fileSystemFor, localPath } from './places.js';
 import type { ReadyOptions } from './ready.js';
-import { openPool } from './threads/pool.js';
+import { dispatch, openPool } from './threads/pool.js';
+
+const imports = { ...messaging, dispatch };
 
 /** Gives the number of threads that the engine has. */
 export async function load({ wasmBinary, wasmUrl }: ReadyOptions, threads: number): Promise<number> {

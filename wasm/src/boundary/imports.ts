@@ -2,7 +2,6 @@
 import { encodeTextInto } from '../arrays/text.js';
 import * as building from '../errors/building.js';
 import * as running from '../errors/running.js';
-import { dispatch } from '../threads/pool.js';
 import type { TypedArray } from '../types.js';
 import { bytesOf, isTypedArray } from '../values.js';
 import { heap, type Imports } from './engine.js';
@@ -124,4 +123,4 @@ function readError(reader: Reader, frame: Frame): void {
   };
 }
 
-export const imports: Imports = { copy, hold: holdAttachment, release, finish, ask, dispatch };
+export const messaging: Omit<Imports, 'dispatch'> = { copy, hold: holdAttachment, release, finish, ask };
