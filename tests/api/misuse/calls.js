@@ -95,7 +95,7 @@ export async function attempt({ tf, data, display }, text) {
       await step();
       return true;
     } catch (error) {
-      if (error !== thrown && !isProper(tf, error, text.startsWith('display.'))) faults.push(error);
+      if (error !== thrown && !isProper(tf, error)) faults.push(error);
       return false;
     }
   }
@@ -135,15 +135,13 @@ export async function attempt({ tf, data, display }, text) {
   return { isAccepted: hasRun, faults };
 }
 
-/** The display only draws: it may leave a mistake to JavaScript's own errors, and a missing file to Node's. */
-function isProper(tf, error, isDisplay) {
-  if (isDisplay && error.syscall) return true;
+function isProper(tf, error) {
   const classes = [TypeError, RangeError, tf.ValueError, tf.LookupError, tf.RuntimeError, tf.errors.OpError];
   return (
     classes.some((known) => error instanceof known) &&
     !(error instanceof tf.errors.InternalError) &&
     !RAW_MESSAGE.test(error.message) &&
-    (isDisplay || !SCRIPT_SLIP.test(error.message))
+    !SCRIPT_SLIP.test(error.message)
   );
 }
 

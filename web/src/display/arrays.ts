@@ -1,5 +1,8 @@
 import type { Range } from './outputs.ts';
 
+/** As for a tensor. It also ends the walk of an array that holds itself. */
+const MAX_RANK = 32;
+
 /** The part of an NDArray that the display needs. */
 export interface DenseArray {
   readonly shape: readonly number[];
@@ -22,17 +25,18 @@ export const isComplex = (array: DenseArray): boolean => array.dtype.name.starts
 export const sizeOf = (shape: readonly number[]): number => shape.reduce((product, size) => product * size, 1);
 
 /** Reads a value as one rectangular array, or gives undefined when it is ragged or holds other things. */
-export function toDense(value: unknown): DenseArray | undefined {
+export function toDense(value: unknown, depth = 0): DenseArray | undefined {
   if (isDense(value)) return value;
   if (['number', 'bigint', 'boolean'].includes(typeof value)) return { shape: [], dtype: { name: '' }, data: [value] };
-  if (!isList(value)) return undefined;
+  if (!isList(value) || depth === MAX_RANK) return undefined;
   const items = Array.from(value);
   if (items.every((item) => typeof item === 'number'))
     return { shape: [items.length], dtype: { name: '' }, data: items };
 
-  const rows = items.map(toDense);
-  const first = rows[0];
-  if (!first || !rows.every((row): row is DenseArray => String(row?.shape) === String(first.shape))) return undefined;
+  const first = toDense(items[0], depth + 1);
+  if (!first) return undefined;
+  const rows = items.map((item, index) => (index === 0 ? first : toDense(item, depth + 1)));
+  if (!rows.every((row): row is DenseArray => String(row?.shape) === String(first.shape))) return undefined;
   return {
     shape: [rows.length, ...first.shape],
     dtype: first.dtype,

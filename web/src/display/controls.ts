@@ -39,7 +39,7 @@ export function createSelect<T>(
   choices: readonly T[],
   value?: T,
 ): Control<T> {
-  const index = value === undefined ? 0 : choices.indexOf(value);
+  const index = value === undefined || !Array.isArray(choices) ? 0 : choices.indexOf(value);
   if (!Array.isArray(choices) || !(index in choices)) {
     throw new RangeError(`select '${label}' needs an array of choices that holds its first value.`);
   }

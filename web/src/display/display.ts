@@ -1,6 +1,6 @@
 import * as tf from 'sessile';
 import { parseCsv, parseNpy } from 'sessile/data';
-import { toDense, type ArrayValue } from './arrays.ts';
+import { isDense, toDense, type ArrayValue } from './arrays.ts';
 import {
   createButton,
   createSelect,
@@ -54,6 +54,8 @@ export interface Host {
   decodeImage(bytes: Uint8Array): Promise<{ width: number; height: number; data: ArrayLike<number> }>;
 }
 
+const isNumeric = (value: unknown): boolean => typeof value === 'number' || typeof value === 'bigint' || isDense(value);
+
 export function outputOf(value: unknown): Drawn {
   const array = typeof value === 'object' ? toDense(value) : undefined;
   return array ? tableOf(array) : { kind: 'text', level: 'log', text: inspectAll([value]) };
@@ -68,7 +70,7 @@ export async function decodeData(host: Host, name: string, bytes: Uint8Array): P
     const withoutAlpha = Uint8Array.from(data).filter((_, i) => i % 4 !== 3);
     return new tf.NDArray(withoutAlpha, [height, width, 3], tf.uint8);
   } catch (cause) {
-    throw new Error(`Cannot read '${name}': ${messageOf(cause)}`, { cause });
+    throw new tf.ValueError(`Cannot read '${name}': ${messageOf(cause)}`, { cause });
   }
 }
 
@@ -76,6 +78,10 @@ export function createDisplay(host: Host): Display {
   const summaries = new SummaryBoard();
   let controls = 0;
   const controlId = (): string => `control ${controls++}`;
+  const read = (name: string): Promise<Uint8Array> => {
+    if (typeof name !== 'string') throw new TypeError(`The name of a file is a string, not ${inspectAll([name])}.`);
+    return host.readFile(name);
+  };
   const emit = (output: Drawn, { id, title }: Placement): void =>
     host.emit({ ...output, id: id?.toString(), title: title?.toString() });
 
@@ -91,7 +97,8 @@ export function createDisplay(host: Host): Display {
     },
     progress(done, total, options = {}) {
       refuseUnknownOptions('progress', options, ['note', 'title', 'id']);
-      if (!(total > 0 && done >= 0)) throw new RangeError('progress takes the steps done and the steps in all.');
+      if (![done, total].every(isNumeric) || !(total > 0 && done >= 0))
+        throw new RangeError('progress takes the steps done and the steps in all.');
       const note = String(options.note ?? '');
       emit({ kind: 'progress', done: Number(done), total: Number(total), note }, { id: 'progress', ...options });
     },
@@ -105,11 +112,11 @@ export function createDisplay(host: Host): Display {
       if (!(Number.isFinite(milliseconds) && milliseconds >= 0)) throw new RangeError('sleep takes milliseconds.');
       return host.sleep(milliseconds);
     },
-    loadData: async (name) => decodeData(host, name, await host.readFile(name)),
+    loadData: async (name) => decodeData(host, name, await read(name)),
     async loadFiles(names) {
       if (!Array.isArray(names)) throw new TypeError("loadFiles takes an array of names, such as ['model.pb'].");
       const files = new Map<string, Uint8Array>();
-      for (const name of names) files.set(name, await host.readFile(name));
+      for (const name of names) files.set(name, await read(name));
       return files;
     },
   };

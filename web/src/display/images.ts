@@ -63,10 +63,13 @@ export function imagesOf(images: ArrayValue, options: ImageOptions): ImagesOutpu
   refuseUnknownOptions('imshow', options, ['id', 'title', 'colormap', 'min', 'max', 'captions', 'columns', 'shape']);
   const { colormap = 'viridis', captions, columns } = options;
   if (!COLORMAPS.includes(colormap)) {
-    throw new TypeError(`imshow has no colour map '${colormap}'. It has ${COLORMAPS.join(', ')}.`);
+    throw new TypeError(`imshow has no colour map '${String(colormap)}'. It has ${COLORMAPS.join(', ')}.`);
   }
   if (columns !== undefined && !(Number.isInteger(columns) && columns > 0)) {
     throw new TypeError('imshow takes columns as a count.');
+  }
+  if (options.shape && !(Array.isArray(options.shape) && options.shape.every(Number.isInteger))) {
+    throw new TypeError('imshow takes shape as [height, width] or [height, width, channels].');
   }
 
   const isListOfImages =

@@ -4,8 +4,10 @@ import { decode as decodeJpeg } from 'jpeg-js';
 import { writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { setTimeout as wait } from 'node:timers/promises';
+import * as tf from 'sessile';
 import { rasterOf } from './colors.ts';
 import { createDisplay, type Host } from './display.ts';
+import { messageOf } from './format.ts';
 import type { Output } from './outputs.ts';
 import { textOf } from './text.ts';
 
@@ -55,7 +57,10 @@ const display = createDisplay({
   emit,
   listen: emit,
   sleep: (time) => wait(time),
-  readFile: (name) => readFile(name),
+  readFile: (name) =>
+    readFile(name).catch((cause: unknown) => {
+      throw new tf.errors.NotFoundError(`Cannot read '${name}': ${messageOf(cause)}`, { cause });
+    }),
   decodeImage,
 });
 

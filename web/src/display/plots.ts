@@ -59,7 +59,7 @@ function thinned(values: Float64Array): Float64Array {
 function seriesOf(input: SeriesInput, fallback: SeriesType): Series {
   refuseUnknownOptions('A series of plot', input, ['y', 'x', 'label', 'type']);
   const type = input.type ?? fallback;
-  if (!TYPES.includes(type)) throw new TypeError(`plot has no type '${type}'. It has ${TYPES.join(', ')}.`);
+  if (!TYPES.includes(type)) throw new TypeError(`plot has no type '${String(type)}'. It has ${TYPES.join(', ')}.`);
   if (type === 'histogram' && input.x) throw new TypeError('A histogram counts the samples in y, and takes no x.');
   const y = numbersOf(input.y);
   const x = input.x === undefined ? y.map((_, i) => i) : numbersOf(input.x);
@@ -69,7 +69,7 @@ function seriesOf(input: SeriesInput, fallback: SeriesType): Series {
 
 function limitsOf(name: string, limits: Range | undefined): Range | undefined {
   if (limits === undefined) return undefined;
-  const [low, high] = [Number(limits[0]), Number(limits[1])];
+  const [low, high] = [Number(limits?.[0]), Number(limits?.[1])];
   if (!(Number.isFinite(high - low) && low < high)) throw new TypeError(`plot takes ${name} as [low, high].`);
   return [low, high];
 }
