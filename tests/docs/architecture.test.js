@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { filesIn, root } from '../../wasm/scripts/shell.mjs';
 
 const read = (file) => fs.readFileSync(path.join(root, file), 'utf8');
-const rows = [...read('docs/architecture.md').matchAll(/^\| (`.*?) \|/gm)];
+const section = read('docs/architecture.md').match(/^## The engine$[^]*?^## /m)[0];
+const rows = [...section.matchAll(/^\| (`.*?) \|/gm)];
 const levels = new Map(rows.flatMap(([, cell], level) => cell.match(/\w+/g).map((folder) => [folder, level])));
 
 test('the table lists every folder of the engine', () => {
