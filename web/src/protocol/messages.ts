@@ -30,8 +30,11 @@ export interface Equipment {
   image?: Uint8Array;
 }
 
-/** The first message that a worker gets, with its port. */
-export interface Boot extends Equipment {
+/**
+ * What the page sends to the frame, and the frame to its worker. Two ports go with it: one for calls, and one on which
+ * the `Equipment` follows. In a message to a frame of another origin, that would hold Chromium up for a second.
+ */
+export interface Launch {
   device: Device;
   language: Language;
   /** Chromium gives a sandbox either threads or a GPU. */
@@ -39,6 +42,8 @@ export interface Boot extends Equipment {
   /** A blob URL, which the frame adds, and revokes when it is sent `STOP_SIGNAL`. */
   bell: string;
 }
+
+export type Boot = Launch & Equipment;
 
 export const STOP_SIGNAL = 'stop';
 

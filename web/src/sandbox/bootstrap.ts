@@ -1,10 +1,14 @@
 /** The script of the sandboxed frame. It starts the worker and hands it the page's port. */
-import { STOP_SIGNAL, type Boot, type WorkerMessage } from '../protocol/messages.ts';
+import { STOP_SIGNAL, type Equipment, type Launch, type WorkerMessage } from '../protocol/messages.ts';
 
 /** The worker's first lines. They travel as text, so they can use nothing from outside this function. */
 function workerMain(): void {
-  self.onmessage = async ({ data: boot, ports: [port] }: MessageEvent<Boot>) => {
+  self.onmessage = async ({ data: launch, ports: [port, supply] }: MessageEvent<Launch>) => {
     self.onmessage = null;
+    if (!port || !supply) return;
+    const supplied = await new Promise<MessageEvent<Equipment>>((resolve) => (supply.onmessage = resolve));
+    supply.close();
+    const boot = { ...launch, ...supplied.data };
     const asBlob = (code: string): string => URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
     const asData = (code: string): string =>
       `data:text/javascript,${encodeURIComponent(code).replace(/[()]/g, escape)}`;
@@ -28,9 +32,9 @@ function workerMain(): void {
     }
     try {
       const main = await load<typeof import('./worker-main.ts')>('worker');
-      if (port) await main.serve(port, boot, { urls, folder, publish, load });
+      await main.serve(port, boot, { urls, folder, publish, load });
     } catch (error) {
-      port?.postMessage({ type: 'failed', error: String(error) } satisfies WorkerMessage);
+      port.postMessage({ type: 'failed', error: String(error) } satisfies WorkerMessage);
     }
   };
   self.postMessage('started');
@@ -48,7 +52,7 @@ function startWorker(url: string, type: WorkerType): Promise<Worker> {
  * In a sandboxed frame, WebKit lets only a `blob:` worker import blobs. Chromium starts no `blob:` module: it has
  * threads only in a classic `blob:` worker, and a GPU only in a `data:` one.
  */
-function startSomeWorker(code: string, { need }: Boot): Promise<Worker> {
+function startSomeWorker(code: string, { need }: Launch): Promise<Worker> {
   const blob = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
   return startWorker(blob, 'module')
     .catch((refusal) =>
@@ -59,13 +63,12 @@ function startSomeWorker(code: string, { need }: Boot): Promise<Worker> {
 
 const bell = URL.createObjectURL(new Blob(['']));
 
-addEventListener('message', async ({ source, data, ports }: MessageEvent<Boot | typeof STOP_SIGNAL>) => {
+addEventListener('message', async ({ source, data, ports }: MessageEvent<Launch | typeof STOP_SIGNAL>) => {
   if (source !== parent) return;
   if (data === STOP_SIGNAL) return URL.revokeObjectURL(bell);
-  // The port stays here until the worker has started, so that the page can be told if it does not.
+  // The ports stay here until the worker has started, so that the page can be told if it does not.
   const worker = await startSomeWorker(`(${workerMain})()`, data).catch(() => undefined);
-  const owned = [...data.files.values(), data.image ?? []].flatMap((bytes) => ('buffer' in bytes ? bytes.buffer : []));
-  if (worker) return worker.postMessage({ ...data, bell }, [...ports, ...owned] as Transferable[]);
+  if (worker) return worker.postMessage({ ...data, bell }, [...ports]);
   const error = "Its worker was refused. The page's content security policy must allow worker-src data: blob:.";
   ports[0]?.postMessage({ type: 'failed', error } satisfies WorkerMessage);
 });

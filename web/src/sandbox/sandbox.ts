@@ -2,7 +2,7 @@ import { messageOf } from '../display/format.ts';
 import type { Files } from '../io/files.ts';
 import type { Language } from '../protocol/language.ts';
 import { STOP_SIGNAL } from '../protocol/messages.ts';
-import type { Boot, Call, Device, Part, Report, Requests, WorkerMessage } from '../protocol/messages.ts';
+import type { Call, Device, Equipment, Launch, Part, Report, Requests, WorkerMessage } from '../protocol/messages.ts';
 import bootstrap from './bootstrap.ts?bundle';
 import { figureEquipment, keepImage, mnistFor, pythonEquipment } from './python-files.ts';
 
@@ -10,7 +10,7 @@ import { figureEquipment, keepImage, mnistFor, pythonEquipment } from './python-
 const POLICY =
   "default-src 'none'; connect-src blob:; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob: data:; worker-src blob: data:";
 
-export interface SandboxOptions extends Pick<Boot, 'need'> {
+export interface SandboxOptions extends Pick<Launch, 'need'> {
   purpose?: Language | 'figures';
 }
 
@@ -103,16 +103,19 @@ export class Sandbox {
     const loaded = new Promise((resolve) => frame.addEventListener('load', resolve, { once: true }));
     document.documentElement.append(frame);
 
+    const supply = new MessageChannel();
+    const launch: Omit<Launch, 'bell'> = { language: purpose === 'python' ? purpose : 'javascript', device, need };
+    const launched = loaded.then(() =>
+      frame.contentWindow?.postMessage(launch, '*', [this.channel.port2, supply.port2]),
+    );
+
     const loadingRuntime = import('./runtime.ts').then(({ loadRuntime }) => loadRuntime());
-    const [runtime, more] = await Promise.all([loadingRuntime, EQUIPMENT[purpose]?.(), loaded]);
-    const boot: Omit<Boot, 'bell'> = {
+    const [runtime, more] = await Promise.all([loadingRuntime, EQUIPMENT[purpose]?.(), launched]);
+    const equipment: Equipment = {
       modules: [...runtime.modules, ...(more?.modules ?? [])],
       files: new Map([...runtime.files, ...(more?.files ?? [])]),
       image: more?.image,
-      language: purpose === 'python' ? purpose : 'javascript',
-      device,
-      need,
     };
-    if (!this.ended) frame.contentWindow?.postMessage(boot, '*', [this.channel.port2]);
+    if (!this.ended) supply.port1.postMessage(equipment);
   }
 }
