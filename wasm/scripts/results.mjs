@@ -49,5 +49,18 @@ export function resultsOf(step) {
       fs.writeFileSync(draft, result);
       fs.renameSync(draft, path.join(folder, key));
     },
+
+    /**
+     * @param {string} key
+     * @param {() => Promise<Uint8Array>} make
+     * @returns {Promise<Uint8Array>}
+     */
+    async getOrMake(key, make) {
+      const kept = this.get(key);
+      if (kept) return kept;
+      const result = await make();
+      this.set(key, result);
+      return result;
+    },
   };
 }

@@ -5,6 +5,8 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Plugin } from 'vite';
+import { compiledLibrary } from '../../wasm/scripts/bytecode.mjs';
+import { PRELOAD } from '../../wasm/src/python/hosting.ts';
 
 const MODULE = 'virtual:python-files';
 const ROOT = path.join(import.meta.dirname, '../..');
@@ -31,8 +33,9 @@ const NOTICES = `# Python's files
 
 Each file here is gzipped.
 
-- \`pyodide*\` and \`python_stdlib.zip\` are [Pyodide](https://github.com/pyodide/pyodide), unchanged, under the Mozilla Public
-  License 2.0. They hold [CPython](https://docs.python.org/3/license.html), under the Python Software Foundation License.
+- \`pyodide*\` and \`python_stdlib.zip\` are [Pyodide](https://github.com/pyodide/pyodide), under the Mozilla Public License 2.0.
+  They hold [CPython](https://docs.python.org/3/license.html), under the Python Software Foundation License. They are
+  unchanged, but that the archive also holds the bytecode of some of its modules.
 - \`python.js\`, \`python.zip\` and \`figures.js\` are Sessile's. The package's notices list what they take in.
 - \`*-ubyte\`, on a playground's site, are the MNIST database of Yann LeCun, Corinna Cortes and Christopher J. C. Burges.
 `;
@@ -42,10 +45,13 @@ export type PythonFiles = Record<keyof typeof GROUPS, { name: string; path: stri
 /** A server would take a name in `.gz` for an encoding, and the page would then unpack the file twice. */
 const packedName = (file: string): string => `${path.basename(file)}.packed`;
 
+const contentsOf = (file: string): Promise<Uint8Array> =>
+  file.endsWith('python_stdlib.zip') ? compiledLibrary(PRELOAD) : readFile(path.join(ROOT, file));
+
 export function python(): Plugin {
   const packed = new Map<string, Promise<Buffer>>();
   const pack = (file: string): Promise<Buffer> => {
-    const bytes = packed.get(file) ?? readFile(path.join(ROOT, file)).then((raw) => promisify(gzip)(raw, { level: 4 }));
+    const bytes = packed.get(file) ?? contentsOf(file).then((raw) => promisify(gzip)(raw, { level: 4 }));
     packed.set(file, bytes);
     return bytes;
   };
