@@ -72,9 +72,7 @@ Tensors gather_on_host(Compute& x) {
   const Dims& dims = x[0].dims();
   const int axis = gather_axis(x).value_or(0);
   const int batch = batch_rank(x.node(), x.shape(1));
-  const Dims indices = x[1].ints();
-  for (const int64_t index : indices)
-    require(index >= 0 && index < dims[axis], "the index {} is not in [0, {})", index, dims[axis]);
+  const Dims indices = checked_indices(x[1], dims[axis]);
 
   const Tensor result = x.allocate();
   const int64_t lines_in_batch = element_count(dims, batch, axis);

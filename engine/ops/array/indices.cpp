@@ -18,6 +18,12 @@ Array checked_indices(Lowering& x, Array indices, int64_t limit, const char* wha
   return cast(indices, kInt32);
 }
 
+Dims checked_indices(const Tensor& indices, int64_t limit, const char* what) {
+  Dims all = indices.ints();
+  for (const int64_t index : all) require(index >= 0 && index < limit, "{} {} is not in [0, {})", what, index, limit);
+  return all;
+}
+
 Array flat_indices(Lowering& x, Array indices, const Dims& dims) {
   const bool is_lenient = x.node().attrs["bad_indices_policy"] == Value("IGNORE");
   const Dims outer = Shape(indices.dims()).slice(0, -1).dims();

@@ -1,4 +1,4 @@
-// Indices that are only known in a run, for lowerings.
+// Indices that are only known in a run.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@ Array is_outside(Array indices, int64_t limit);
 
 // `indices` as int32. The run fails if one is outside [0, limit); the message calls it by the name `what`.
 Array checked_indices(Lowering& x, Array indices, int64_t limit, const char* what = "the index");
+Dims checked_indices(const Tensor& indices, int64_t limit, const char* what = "the index");  // On the host.
 
 // For coordinates along the last axis of `indices`, the row of an array of `dims` whose leading axes are flattened.
 // One that is out of range fails the run, or gives -1 if the node's `bad_indices_policy` is to ignore it.

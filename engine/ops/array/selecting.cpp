@@ -1,6 +1,7 @@
 // Ops whose results have a size that depends on the data: masks and partitions.
 #include <algorithm>
 
+#include "ops/array/indices.h"
 #include "ops/array/sizes.h"
 
 namespace sessile {
@@ -79,12 +80,9 @@ Shapes partition_shapes(OpContext& c) {
 
 Tensors partition(Compute& x) {
   const Shape row = row_shape(x.shape(0), x.shape(1));
-  const Dims labels = x[1].ints();
+  const Dims labels = checked_indices(x[1], x.output_count(), "the partition");
   Dims counts(x.output_count(), 0);
-  for (const int64_t label : labels) {
-    require(label >= 0 && label < x.output_count(), "the partition {} is not in [0, {})", label, x.output_count());
-    ++counts[label];
-  }
+  for (const int64_t label : labels) ++counts[label];
   Tensors parts;
   for (const int64_t count : counts) parts.emplace_back(x.output_dtype(), rows_of(count, row).dims());
   const int64_t width = row.size();

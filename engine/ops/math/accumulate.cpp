@@ -1,7 +1,10 @@
 #include "ops/math/accumulate.h"
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
+#include <span>
+#include <vector>
 
 namespace sessile {
 namespace {
@@ -46,6 +49,20 @@ void accumulate(Combine combine, const Tensor& into, int64_t index, const Tensor
   if (dtype == kComplex128) return apply(add_or_multiply<std::complex<double>>);
   // Unsigned arithmetic wraps as signed tensors must.
   return dtype == kFloat64 ? apply(add_or_multiply<double>) : apply(add_or_multiply<uint64_t>);
+}
+
+Tensor averaged(const Tensor& rows, const Dims& ids, double power) {
+  if (power == 0 || rows.size() == 0) return rows;
+  std::vector<double> counts(rows.dim(0));
+  for (const int64_t id : ids) ++counts[id];
+  const Tensor means = rows.cast(is_complex(rows.dtype()) ? kComplex128 : kFloat64).clone();
+  const std::span parts(means.data<double>(), means.byte_size() / sizeof(double));
+  for (size_t row = 0; row < counts.size(); ++row) {
+    const size_t width = parts.size() / counts.size();
+    const double divisor = std::pow(std::max(counts[row], 1.0), power);
+    for (double& part : parts.subspan(row * width, width)) part /= divisor;
+  }
+  return means;
 }
 
 }  // namespace sessile

@@ -16,4 +16,7 @@ DType widest_dtype(DType dtype);
 void accumulate(ir::Combine combine, const Tensor& into, int64_t index, const Tensor& from, int64_t from_index,
                 int64_t count);
 
+// Each row divided by a power of how often `ids` names it. The result may have a wider dtype.
+Tensor averaged(const Tensor& rows, const Dims& ids, double power);
+
 }  // namespace sessile

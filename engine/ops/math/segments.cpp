@@ -55,17 +55,7 @@ Tensors reduce_sorted(Compute& x) {
   return {totals.cast(x.dtype(0))};
 }
 
-Tensors average_sorted(Compute& x) {
-  const Tensor sums = reduce_sorted(x)[0];
-  const Tensor means = sums.cast(is_complex(sums.dtype()) ? kComplex128 : kFloat64).clone();
-  if (means.size() == 0) return {sums};
-  const Tensor counts(kFloat64, {means.dim(0)});
-  for (const int64_t id : x[1].ints()) ++counts.data<double>()[id];
-  const int64_t parts = means.byte_size() / element_bytes(kFloat64);
-  for (int64_t i = 0; i < parts; ++i)
-    means.data<double>()[i] /= std::max(counts.number(i / (parts / counts.size())), 1.0);
-  return {means.cast(sums.dtype())};
-}
+Tensors average_sorted(Compute& x) { return {averaged(reduce_sorted(x)[0], x[1].ints(), 1).cast(x.dtype(0))}; }
 
 Shapes unsorted_shape(OpContext& c) {
   const Shape data = c.shape(0);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "ops/array/copies.h"
+#include "ops/array/indices.h"
 #include "ops/random/seeds.h"
 
 namespace sessile {
@@ -67,10 +68,9 @@ Tensors sample(Compute& x, const Distribution& distribution) {
   }
   const auto expected_counts = [&](const Tensor& ids) {
     Tensor counts(kFloat32, ids.dims());
+    const Dims classes = checked_indices(ids, range, "the class");
     for (int64_t i = 0; i < ids.size(); ++i) {
-      const int64_t id = ids.integer(i);
-      require(id >= 0 && id < range, "the class {} is not in [0, {})", id, range);
-      const double chance = distribution.probability(id, range);
+      const double chance = distribution.probability(classes[i], range);
       counts.set(i, tries == static_cast<double>(count) ? chance * tries : -std::expm1(tries * std::log1p(-chance)));
     }
     return counts;

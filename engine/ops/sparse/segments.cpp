@@ -1,9 +1,9 @@
 // Sums of chosen rows by segment, for imported graphs. An op and that of its gradient move the same rows in opposite
 // directions. The public functions are made of other ops, which also run on the GPU and give sparse gradients.
 #include <algorithm>
-#include <cmath>
 
 #include "ops/array/copies.h"
+#include "ops/array/indices.h"
 #include "ops/array/sizes.h"
 #include "ops/math/accumulate.h"
 #include "ops/notation.h"
@@ -40,10 +40,6 @@ Shapes rows_shape(OpContext& c) {
   return {data.has_rank() ? data.with_dim(0, count.value_or(kUnknown)) : data};
 }
 
-void check_rows(const Dims& rows, int64_t count, const char* what) {
-  for (const int64_t row : rows) require(row >= 0 && row < count, "the {} {} is not in [0, {})", what, row, count);
-}
-
 // `count` rows, to which each of `rows` is added at its place.
 Tensor add_rows(const Tensor& rows, const Dims& places, int64_t count) {
   Dims dims = rows.dims();
@@ -55,39 +51,23 @@ Tensor add_rows(const Tensor& rows, const Dims& places, int64_t count) {
   return totals;
 }
 
-Tensor averaged(const Tensor& segments, const Dims& ids, double power) {
-  if (power == 0) return segments;
-  std::vector<double> counts(segments.dim(0));
-  for (const int64_t id : ids) ++counts[id];
-  const Tensor means = segments.clone();
-  const std::span parts(means.data<double>(), means.byte_size() / sizeof(double));
-  for (size_t row = 0; row < counts.size(); ++row) {
-    const size_t width = parts.size() / counts.size();
-    const double divisor = std::pow(std::max(counts[row], 1.0), power);
-    for (double& part : parts.subspan(row * width, width)) part /= divisor;
-  }
-  return means;
-}
-
 Tensor widened(const Tensor& rows, double power) {
   return rows.cast(power > 0 && !is_complex(rows.dtype()) ? kFloat64 : widest_dtype(rows.dtype()));
 }
 
 Tensors sum_segments(Compute& x) {
-  const Dims indices = x[1].ints();
+  const Dims indices = checked_indices(x[1], x[0].dim(0));
   const Dims ids = x[2].ints();
   require(std::ranges::is_sorted(ids), "segment ids must never fall");
   const int64_t count = is_counted(x.node()) ? x[3].ints()[0] : ids.empty() ? 0 : add_dims(ids.back(), 1);
-  check_rows(indices, x[0].dim(0), "index");
-  check_rows(ids, count, "segment id");
+  checked_indices(x[2], count, "the segment id");
   const double power = family_of(x.node()).power;
   return {averaged(add_rows(widened(picked_rows(x[0], indices), power), ids, count), ids, power).cast(x.dtype(0))};
 }
 
 Tensor spread_to(Compute& x, const Dims& places, int64_t count) {
-  const Dims ids = x[2].ints();
-  check_rows(x[1].ints(), x[3].ints()[0], "index");
-  check_rows(ids, x[0].dim(0), "segment id");
+  checked_indices(x[1], x[3].ints()[0]);
+  const Dims ids = checked_indices(x[2], x[0].dim(0), "the segment id");
   const double power = family_of(x.node()).power;
   return add_rows(picked_rows(averaged(widened(x[0], power), ids, power), ids), places, count).cast(x.dtype(0));
 }
