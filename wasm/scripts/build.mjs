@@ -15,8 +15,10 @@ const { values: flags, positionals: sources } = parseArgs({
 const configuration = flags.asan ? 'asan' : flags.dev ? 'dev' : 'release';
 
 useToolchain();
-if (configuration !== 'dev') installPackages();
+// The compiler needs none of the packages, and the link leaves a core idle.
+const installing = configuration !== 'dev' && installPackages();
 const folder = compile(configuration, sources);
+await installing;
 if (sources.length === 0) {
   // It needs the packages that may only just have been installed.
   const { bundle } = await import('./bundle.mjs');

@@ -4,10 +4,11 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { generate } from './generate/index.mjs';
 import { published } from './generate/refinements.mjs';
+import { watch } from './jobs.mjs';
 import { writeNotices } from './notices.mjs';
 import { padCalls } from './pad-calls.mjs';
 import { FIGURE_ASSETS, packPython } from './python.mjs';
-import { root, run, writeFile, writeIfChanged } from './shell.mjs';
+import { fail, root, writeFile, writeIfChanged } from './shell.mjs';
 import { blankDocs } from './strip.mjs';
 
 /** The package's JavaScript files, and their sources in wasm/src. They import one another by name. */
@@ -24,6 +25,7 @@ export async function bundle(folder, isRelease) {
   if (isRelease) fs.rmSync(path.join(root, 'dist'), { recursive: true, force: true });
   writeIfChanged('wasm/generated/glue.js', fs.readFileSync(path.join(folder, 'sessile.mjs')));
   const declarations = await generate(folder);
+  const typing = isRelease && writeTypes();
   writeModules(folder, isRelease, declarations);
 
   const { metafile } = await build({
@@ -44,7 +46,7 @@ export async function bundle(folder, isRelease) {
   fs.chmodSync(path.join(root, 'dist/command.js'), 0o755);
   await packPython(isRelease);
   if (!isRelease) return;
-  writeTypes();
+  await typing;
   writeNotices([...Object.keys(metafile.inputs), ...Object.values(FIGURE_ASSETS)]);
 }
 
@@ -73,9 +75,10 @@ const entriesAsImports = {
     })),
 };
 
-function writeTypes() {
+async function writeTypes() {
   const options = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--stripInternal', '--noCheck'];
-  run(path.join(root, 'node_modules/.bin/tsc'), ['-p', 'wasm', ...options, '--outDir', 'build/types']);
+  if (!(await watch(['node_modules/.bin/tsc', '-p', 'wasm', ...options, '--outDir', 'build/types'])))
+    fail('tsc failed');
   fs.cpSync(path.join(root, 'wasm/generated/api.d.ts'), path.join(root, 'build/types/wasm/generated/api.d.ts'));
 
   // Only what the entries lead to is shipped. The loop also visits the files that it adds.

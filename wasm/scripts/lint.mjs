@@ -1,47 +1,97 @@
 // Checks formatting, types and lint rules, after `npm run build`: of everything, or only of --cpp or --scripts. With
 // --format it rewrites the formatting instead.
-import { capture, onEveryCore } from './jobs.mjs';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { runCheck } from './checks.mjs';
+import { onEveryCore } from './jobs.mjs';
 import { installPackages } from './setup.mjs';
-import { fail, filesIn } from './shell.mjs';
+import { fail, filesIn, root } from './shell.mjs';
 import { findRuff, useToolchain } from './toolchain.mjs';
 
-const cpp = ['engine', 'wasm/bindings', 'tests'].flatMap((folder) => filesIn(folder, /\.(cpp|h)$/));
-const TYPESCRIPT_PROJECTS = ['wasm', 'wasm/scripts', 'web'];
-
-/** @returns {string[][]} */
-function commands() {
-  if (process.argv.includes('--format')) {
-    return [
-      ['clang-format', '-i', ...cpp],
-      ['npx', 'prettier', '--log-level=warn', '--write', '.'],
-      [findRuff(), 'format'],
-    ];
-  }
-  const ofEngine = () => [
-    ['clang-format', '--dry-run', '--Werror', ...cpp],
-    ['node', 'wasm/scripts/names/main.mjs'],
-    ['node', 'wasm/scripts/tidy.mjs'],
-  ];
-  const ofScripts = [
-    ['npx', 'prettier', '--check', '.'],
-    ['npx', 'eslint', '--max-warnings=0', '.'],
-    ...TYPESCRIPT_PROJECTS.map((project) => ['npx', 'tsc', '-p', project]),
-    [findRuff(), 'format', '--check'],
-    [findRuff(), 'check'],
-    ['npx', 'pyright'],
-  ];
-  if (process.argv.includes('--scripts')) return ofScripts;
-  return process.argv.includes('--cpp') ? ofEngine() : [...ofScripts, ...ofEngine()];
-}
+/** @import { Check } from './checks.mjs' */
 
 useToolchain();
-installPackages();
+await installPackages();
+
+/** @param {string[]} command */
+const outputOf = ([program = '', ...args]) => execFileSync(program, args, { cwd: root, encoding: 'utf8' });
+
+const sources = outputOf(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+  .split('\0')
+  .filter((file) => file && fs.existsSync(path.join(root, file)));
+
+/** @param {RegExp} pattern */
+const sourcesLike = (pattern) => sources.filter((file) => pattern.test(file));
+
+/** @param {string} name */
+const tool = (name) => `node_modules/.bin/${name}`;
+
+const cpp = sourcesLike(/\.(cpp|h)$/);
+
+/** @returns {Check[]} */
+function formatters() {
+  return [
+    { command: ['clang-format', '-i', ...cpp] },
+    { command: [tool('prettier'), '--log-level=warn', '--write', '.'] },
+    { command: [findRuff(), 'format'] },
+  ];
+}
+
+/** @returns {Check[]} */
+function ofEngine() {
+  const faces = [...sourcesLike(/^wasm\/(scripts|src)\//), ...filesIn('wasm/generated', /^declarations\.txt$/)];
+  return [
+    { command: ['node', 'wasm/scripts/tidy.mjs'] },
+    { command: ['node', 'wasm/scripts/names/main.mjs'], reads: [...cpp, ...faces] },
+    {
+      command: ['clang-format', '--dry-run', '--Werror'],
+      each: cpp,
+      reads: sourcesLike(/\.clang-format/),
+      version: outputOf(['clang-format', '--version']),
+    },
+  ];
+}
+
+/** @returns {Check[]} */
+function ofScripts() {
+  // The projects import from one another, and from what the build writes.
+  const typed = [
+    ...sourcesLike(/^(package\.json|(wasm|web)\/.*\.([cm]?[jt]sx?|json))$/),
+    ...['wasm/generated', 'dist'].flatMap((folder) => filesIn(folder, /\.d\.ts$|^api\.json$/)),
+  ];
+  const python = [...sourcesLike(/^(pyrightconfig|wasm\/python\/)/), ...filesIn('wasm/generated/python', /\.pyi?$/)];
+  return [
+    { command: [tool('pyright')], reads: python },
+    ...['wasm', 'web', 'wasm/scripts'].map((project) => ({ command: [tool('tsc'), '-p', project], reads: typed })),
+    {
+      command: [tool('prettier'), '--check', '--ignore-unknown'],
+      each: sources.filter((file) => !cpp.includes(file)),
+      reads: sourcesLike(/\.(prettier|gitignore|editorconfig)/),
+    },
+    {
+      command: [tool('eslint'), '--max-warnings=0'],
+      each: sourcesLike(/\.[cm]?[jt]sx?$/),
+      reads: sourcesLike(/eslint\.config/),
+    },
+    { command: [findRuff(), 'format', '--check'] },
+    { command: [findRuff(), 'check'] },
+  ];
+}
+
+/** @returns {Check[]} */
+function checks() {
+  if (process.argv.includes('--format')) return formatters();
+  if (process.argv.includes('--scripts')) return ofScripts();
+  return process.argv.includes('--cpp') ? ofEngine() : [...ofScripts(), ...ofEngine()];
+}
+
 /** @type {string[]} */
 const failed = [];
-await onEveryCore(commands(), async (command) => {
-  const [program = '', ...args] = command;
-  const title = ['npx', 'node'].includes(program) ? args.join(' ') : program;
-  const { succeeded, output } = await capture(command);
+await onEveryCore(checks(), async (check) => {
+  const [program = '', ...args] = check.command.filter((word) => !cpp.includes(word));
+  const title = [...([tool('node')].includes(program) ? [] : [path.basename(program)]), ...args].join(' ');
+  const { succeeded, output } = await runCheck(check);
   process.stdout.write(`> ${title}\n${output}`);
   if (!succeeded) failed.push(title);
 });

@@ -2,10 +2,11 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fail, root, run, which } from './shell.mjs';
+import { watch } from './jobs.mjs';
+import { fail, root, which } from './shell.mjs';
 
 /** Installs the npm packages, unless each is there in the version that the lock file names. */
-export function installPackages() {
+export async function installPackages() {
   /** @param {string} file */
   const read = (file) => JSON.parse(fs.readFileSync(path.join(root, file), 'utf8'));
   const { packages } = read('package-lock.json');
@@ -17,7 +18,7 @@ export function installPackages() {
     fs.existsSync(path.join(root, folder)) && read(`${folder}/package.json`).version === packages[folder].version;
   if (folders.every(isCurrent)) return;
   console.log('Installing the npm packages');
-  run('npm', ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
+  if (!(await watch(['npm', 'ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']))) fail('npm failed');
 }
 
 /**
