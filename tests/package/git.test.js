@@ -16,7 +16,7 @@ test('an install from a git URL builds the package', { timeout: 1_200_000 }, asy
   await git('add', '--all');
   await git('-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '--message=Test');
 
-  await installInto(project, `git+file://${repository}`);
+  await installInto(project, `git+file://${repository}`, '--prefer-offline');
   fs.writeFileSync(path.join(project, 'readme.js'), examplesIn('README.md')[0].code);
   expect(await output(project, process.execPath, 'readme.js')).toBe(`${README_RESULT}\n`);
 });

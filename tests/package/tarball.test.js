@@ -146,9 +146,9 @@ test('a bundle that uses only JavaScript holds nothing of Python', async () => {
 const bundlers = {
   async vite(entry = 'main') {
     writePage(`${entry}.html`, `./${entry}.js`);
-    const build = { outDir: 'vite', rollupOptions: { input: inFolder(`${entry}.html`) } };
+    const build = { outDir: `vite-${entry}`, rollupOptions: { input: inFolder(`${entry}.html`) } };
     await vite.build({ root: folder, base: './', configFile: false, logLevel: 'error', build });
-    return `vite/${entry}.html`;
+    return `vite-${entry}/${entry}.html`;
   },
 
   async webpack() {
@@ -172,6 +172,11 @@ const bundlers = {
   },
 };
 
+const pages = {};
+
+/** Both browsers open the same bundle. */
+const pageBy = (bundler, entry) => (pages[[bundler, entry]] ??= bundlers[bundler](entry));
+
 for (const name of ['chromium', 'firefox']) {
   describe.skipIf(name === 'firefox' && !findFirefox())(name, () => {
     let browser;
@@ -187,22 +192,22 @@ for (const name of ['chromium', 'firefox']) {
     }
 
     test.each(Object.keys(bundlers))('a %s bundle runs under a strict content security policy', async (bundler) => {
-      expect(await visit(await bundlers[bundler](), STRICT_POLICY)).toBe(EXPECTED);
+      expect(await visit(await pageBy(bundler), STRICT_POLICY)).toBe(EXPECTED);
     });
 
     test('a Vite bundle runs the example of the README', async () => {
-      expect(await visit(await bundlers.vite('readme'))).toBe(README_RESULT);
+      expect(await visit(await pageBy('vite', 'readme'))).toBe(README_RESULT);
     });
 
     test('a Vite bundle computes on threads where the page is isolated, and on one elsewhere', async () => {
-      const page = await bundlers.vite('threads');
+      const page = await pageBy('vite', 'threads');
       expect(await visit(page, { ...STRICT_POLICY, ...ISOLATION })).toBe('2 threads: 16777216');
       expect(await visit(page)).toBe('1 threads: 16777216');
     });
 
     test.skipIf(name === 'firefox')('a Vite bundle runs Python, and draws its figure', async () => {
-      const page = await bundlers.vite('python');
-      fs.cpSync(inFolder('node_modules/pyodide'), inFolder('vite/assets'), { recursive: true });
+      const page = await pageBy('vite', 'python');
+      fs.cpSync(inFolder('node_modules/pyodide'), inFolder('vite-python/assets'), { recursive: true });
       expect(await visit(page)).toBe('>sum 42<');
     });
 

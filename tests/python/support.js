@@ -1,7 +1,9 @@
 // One Python for the tests of a file.
 import { loadPython } from 'sessile/python';
+import { startPyodide } from '../../wasm/src/command/snapshot.ts';
 
-export const python = await loadPython();
+// The command's image of a started Python saves seconds for each file.
+export const python = await loadPython({ pyodide: await startPyodide() });
 
 const capture = python.pyodide.runPython(`
 import contextlib, io

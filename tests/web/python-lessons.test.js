@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import * as tf from 'sessile';
 import { loadPython } from 'sessile/python';
 import { beforeAll, expect, test } from 'vitest';
+import { startPyodide } from '../../wasm/src/command/snapshot.ts';
 import { readLessons } from '../../web/plugins/lessons.ts';
 import { createDisplay } from '../../web/src/display/display.ts';
 import { servicesOf } from '../../web/src/display/python.ts';
@@ -14,7 +15,8 @@ let lines = [];
 beforeAll(async () => {
   // The engine learns from this that there is no GPU, which the sandbox tells it at the start.
   await new tf.Session({ config: { defaultDevice: '/gpu:0' } }).run(tf.constant(1));
-  python = await loadPython({ services: servicesOf(createDisplay({ emit() {}, listen() {} })) });
+  const services = servicesOf(createDisplay({ emit() {}, listen() {} }));
+  python = await loadPython({ pyodide: await startPyodide(), services });
   python.pyodide.setStdout({ batched: (line) => lines.push(line) });
   python.pyodide.FS.writeFile('digits.csv', fs.readFileSync(new URL('../../web/lessons/digits.csv', import.meta.url)));
   await python.run('import time; time.sleep = lambda seconds: None');
