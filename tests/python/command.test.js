@@ -11,6 +11,7 @@ import { decode } from 'fast-png';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { root } from '../../wasm/scripts/shell.mjs';
+import { Client, Server } from '../../wasm/src/command/channel.ts';
 import { MNIST } from './mnist.js';
 
 const cwd = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'sessile command ')));
@@ -151,4 +152,17 @@ while True: pass`,
   const [stderr, [, signal]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
   expect([printed, signal]).toEqual(['1\n1\n1\n2\n', 'SIGINT']);
   expect(stderr).toMatch(/line 11, in <module>.*KeyboardInterrupt\n$/s);
+});
+
+test('a Ctrl+C that comes while Python looks for one is taken the next time, and once', () => {
+  const server = new Server({});
+  onTestFinished(() => server.link.port.close());
+  const buffer = new Client(server.link).interruptBuffer();
+  function look(meanwhile) {
+    const signal = buffer[0];
+    meanwhile?.();
+    buffer[0] = 0;
+    return signal;
+  }
+  expect([look(() => server.interrupt()), look(), look()]).toEqual([0, 2, 0]);
 });

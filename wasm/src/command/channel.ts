@@ -10,7 +10,7 @@ export interface Link {
   words: Int32Array;
 }
 
-// Pyodide reads a pending signal from the first word. The second counts events, and is the one to wait on.
+// The first word holds a pending signal. The second counts events, and is the one to wait on.
 const SIGNAL = 0;
 const EVENTS = 1;
 const SIGINT = 2;
@@ -75,6 +75,24 @@ export class Client<Tasks extends Functions> {
   /** Says whether Ctrl+C was pressed, which is then the caller's to pass on. */
   takeInterrupt(): boolean {
     return Atomics.exchange(this.link.words, SIGNAL, 0) !== 0;
+  }
+
+  /**
+   * For Pyodide's `setInterruptBuffer`. Python reads the first item and then clears it, which on the word itself would
+   * lose a signal that came between the two.
+   */
+  interruptBuffer(): Int32Array {
+    const { words } = this.link;
+    let seen = 0;
+    const buffer = {
+      get 0(): number {
+        return (seen = Atomics.load(words, SIGNAL));
+      },
+      set 0(value: number) {
+        if (seen !== 0) Atomics.store(words, SIGNAL, value);
+      },
+    };
+    return buffer as unknown as Int32Array;
   }
 
   #isInterrupted(): boolean {

@@ -66,7 +66,7 @@ await loadPython({ pyodide, services });
 connectStreams(pyodide);
 mountDisk(pyodide, (folder) => main.begin('changeFolder', folder)());
 const run = pyodide.pyimport('sessile.command.main') as (settings: string) => number;
-pyodide.setInterruptBuffer(link.words);
+pyodide.setInterruptBuffer(main.interruptBuffer());
 try {
   const status = run(JSON.stringify({ path: program && posixPath(program), argv, environment: process.env }));
   terminal.finish();
