@@ -1,9 +1,6 @@
 // Runs a linter on what it has not yet passed, in this checkout or another.
-import fs from 'node:fs';
-import path from 'node:path';
 import { capture } from './jobs.mjs';
-import { digest, resultsOf } from './results.mjs';
-import { root } from './shell.mjs';
+import { contentsOf, digest, resultsOf } from './results.mjs';
 
 /**
  * A check with neither `each` nor `reads` runs every time. Paths are from the project's root.
@@ -13,9 +10,6 @@ import { root } from './shell.mjs';
  * @property {string[]} [reads] Every other file that its verdict depends on.
  * @property {string} [version] Of a program that the lock file does not pin.
  */
-
-/** @param {string[]} files */
-const contentsOf = (files) => files.flatMap((file) => [file, fs.readFileSync(path.resolve(root, file))]);
 
 /**
  * @param {Check} check

@@ -1,12 +1,11 @@
 // Checks formatting, types and lint rules, after `npm run build`: of everything, or only of --cpp or --scripts. With
 // --format it rewrites the formatting instead.
 import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { runCheck } from './checks.mjs';
 import { onEveryCore } from './jobs.mjs';
 import { installPackages } from './setup.mjs';
-import { fail, filesIn, root } from './shell.mjs';
+import { fail, filesIn, sourceFiles } from './shell.mjs';
 import { findRuff, useToolchain } from './toolchain.mjs';
 
 /** @import { Check } from './checks.mjs' */
@@ -14,12 +13,7 @@ import { findRuff, useToolchain } from './toolchain.mjs';
 useToolchain();
 await installPackages();
 
-/** @param {string[]} command */
-const outputOf = ([program = '', ...args]) => execFileSync(program, args, { cwd: root, encoding: 'utf8' });
-
-const sources = outputOf(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
-  .split('\0')
-  .filter((file) => file && fs.existsSync(path.join(root, file)));
+const sources = sourceFiles();
 
 /** @param {RegExp} pattern */
 const sourcesLike = (pattern) => sources.filter((file) => pattern.test(file));
@@ -48,7 +42,7 @@ function ofEngine() {
       command: ['clang-format', '--dry-run', '--Werror'],
       each: cpp,
       reads: sourcesLike(/\.clang-format/),
-      version: outputOf(['clang-format', '--version']),
+      version: execFileSync('clang-format', ['--version'], { encoding: 'utf8' }),
     },
   ];
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { cache } from './shell.mjs';
+import { cache, root } from './shell.mjs';
 
 const UNUSED_MS = 14 * 24 * 60 * 60 * 1000;
 
@@ -14,6 +14,14 @@ export function digest(inputs) {
   const hash = createHash('sha256');
   for (const input of inputs) hash.update(`${Buffer.byteLength(input)}:`).update(input);
   return hash.digest('hex');
+}
+
+/**
+ * @param {string[]} files Paths from the project's root.
+ * @returns {(string | Uint8Array)[]} Their names and their bytes, for a digest.
+ */
+export function contentsOf(files) {
+  return files.flatMap((file) => [file, fs.readFileSync(path.resolve(root, file))]);
 }
 
 /**

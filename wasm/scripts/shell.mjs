@@ -1,5 +1,5 @@
 // What every script needs: the project's folders, and running other programs.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -54,6 +54,15 @@ export function filesIn(folder, pattern) {
     .filter((name) => pattern.test(name))
     .sort()
     .map((name) => path.join(folder, name));
+}
+
+/** @returns {string[]} The project's files that git does not ignore, as paths from its root. */
+export function sourceFiles() {
+  // To an empty repository all of them are new, and the project need not be a clone.
+  const empty = path.join(root, 'build/empty.git');
+  if (!fs.existsSync(empty)) run('git', ['init', '--quiet', '--bare', empty]);
+  const listing = [`--git-dir=${empty}`, `--work-tree=${root}`, 'ls-files', '-z', '--others', '--exclude-standard'];
+  return execFileSync('git', listing, { cwd: root, encoding: 'utf8' }).split('\0').slice(0, -1);
 }
 
 /**
