@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "data/element.h"
+#include "data/record_file.h"
 #include "ops/op_def.h"
 #include "ops/strings/numbers.h"
 
@@ -58,7 +59,7 @@ void decode_line(Compute& x, int64_t index, const Dims& chosen, const Tensors& c
     } else {
       require(parse_number_into(columns[i], index, field), "field {} is '{}', which is no {}{}", i, field,
               columns[i].dtype(),
-              field.starts_with("\xEF\xBB\xBF") ? "; save the file without its byte order mark" : "");
+              field.starts_with(kByteOrderMark) ? "; save the file without its byte order mark" : "");
     }
   }
 }

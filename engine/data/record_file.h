@@ -8,6 +8,9 @@
 
 namespace sessile::data {
 
+// What Windows programs put before UTF-8. As in TensorFlow, it stays in the first line.
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 struct RecordFormat {
   enum class Kind : uint8_t { kName, kWholeFile, kLines, kFixedLength, kTfRecords };
 

@@ -2,6 +2,7 @@
 #include "data/record_file.h"
 #include "ops/lookup/table.h"
 #include "ops/strings/numbers.h"
+#include "value/host.h"
 
 namespace sessile::data {
 namespace {
@@ -38,6 +39,12 @@ Tensors initialize_from_file(Compute& x) {
   }
   require(std::ssize(lines) >= wanted, "{} has {} lines, fewer than `vocabSize`, {}", x[1].strings()[0], lines.size(),
           wanted);
+  if (!lines.empty() && lines[0].starts_with(kByteOrderMark)) {
+    host().warn(
+        format("{} starts with a byte order mark, which is read as part of its first line, as in TensorFlow. "
+               "Save the file without one.",
+               x[1].strings()[0]));
+  }
   table.initialize(column_of(x, lines, x.attr("key_index").as_int(), table.key_dtype),
                    column_of(x, lines, x.attr("value_index").as_int(), table.value_dtype));
   return {};

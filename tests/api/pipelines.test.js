@@ -1,6 +1,6 @@
 // What TensorFlow cannot be asked about pipelines: messages, Maps of files, JavaScript's callbacks, and life without threads.
 import * as tf from 'sessile';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 
 const { Dataset } = tf.data;
 const { DataLossError, DeadlineExceededError, InvalidArgumentError, NotFoundError, OutOfRangeError } = tf.errors;
@@ -68,6 +68,16 @@ describe('files', () => {
     const lines = new tf.data.TextLineDataset('a.csv').shuffle(9).batch(2);
     const parsed = lines.map((batch) => tf.decodeCsv(batch, [[0], [0]])[0]);
     expectError(() => all(parsed, new Map([['a.csv', text]])), InvalidArgumentError, message);
+  });
+
+  test("a vocabulary's byte order mark spoils its first word, as in TensorFlow, and is warned of", () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const ids = tf.contrib.lookup.indexTableFromFile('words.txt').lookup(tf.constant(['one', 'two']));
+    const session = new tf.Session({ files: new Map([['words.txt', '\uFEFFone\r\ntwo\r\n']]) });
+    session.runSync(tf.tablesInitializer());
+    expect(session.runSync(ids).data.join()).toBe('-1,1');
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/^words.txt starts with a byte order mark/)]]);
   });
 
   test('an Example that lacks a feature is named', () => {
