@@ -98,6 +98,17 @@ Tensor decode_strings(const Dims& dims, std::string_view bytes, uint32_t& crc) {
   return tensor;
 }
 
+// Fills a tensor of numbers, and gives the checksum of what the file holds.
+uint32_t read_elements(FileSystem& files, const std::string& path, int64_t offset, const Tensor& tensor) {
+  uint32_t crc = 0;
+  for (int64_t done = 0; done < tensor.byte_size(); done += kBlockBytes) {
+    const std::string block = files.read(path, offset + done, std::min(kBlockBytes, tensor.byte_size() - done));
+    crc = crc32c(block, crc);
+    store_bytes(tensor, done, block);
+  }
+  return crc;
+}
+
 Draft entry_draft(DType dtype, const Dims& dims) {
   Draft entry("BundleEntry");
   entry.add("dtype", static_cast<int64_t>(dtype)).add("shape", write_shape(dims));
@@ -239,10 +250,11 @@ Tensor CheckpointReader::read_piece(const std::string& name, const Piece& piece,
            size, offset);
     }
     checked_bytes(kUint8, {size});
-    const std::string bytes = files_.read(path, offset, size);
-    uint32_t crc = dtype == kString ? 0 : crc32c(bytes);
+    uint32_t crc = 0;
     const Dims& dims = piece.slice.size;
-    Tensor tensor = dtype == kString ? decode_strings(dims, bytes, crc) : tensor_of_bytes(dtype, dims, bytes);
+    Tensor tensor = dtype == kString ? decode_strings(dims, files_.read(path, offset, size), crc)
+                                     : tensor_for_bytes(dtype, dims, size);
+    if (dtype != kString) crc = read_elements(files_, path, offset, tensor);
     if (masked(crc) != piece.entry["crc32c"].integer()) {
       fail(ErrorKind::kDataLoss, "its checksum does not match, so it is corrupt or belongs to another index");
     }

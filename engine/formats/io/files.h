@@ -10,6 +10,9 @@
 
 namespace sessile::formats {
 
+// Large contents cross to and from the host in blocks of this size, since each is copied on its way.
+inline constexpr int64_t kBlockBytes = 4 << 20;
+
 // A failure is an Error that names the file.
 class FileSystem {
  public:

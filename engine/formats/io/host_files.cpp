@@ -42,7 +42,11 @@ std::string HostFiles::read(const std::string& path, int64_t offset, int64_t cou
 }
 
 void HostFiles::append(const std::string& path, std::string_view bytes) {
-  ask("append", path, Value::bytes(std::string(bytes)));
+  do {
+    const std::string_view block = bytes.substr(0, kBlockBytes);
+    ask("append", path, Value::bytes(std::string(block)));
+    bytes.remove_prefix(block.size());
+  } while (!bytes.empty());
 }
 
 void HostFiles::flush(const std::string& path) { ask("flush", path); }

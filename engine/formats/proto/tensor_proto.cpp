@@ -119,18 +119,20 @@ std::string write_shape(const Shape& shape) {
   return draft.add("unknown_rank", int64_t{!shape.has_rank()}).take();
 }
 
-Tensor tensor_of_bytes(DType dtype, const Dims& dims, std::string_view bytes) {
+Tensor tensor_for_bytes(DType dtype, const Dims& dims, int64_t size) {
   const auto needed = static_cast<double>(element_count(dims)) * element_bytes(dtype);
-  if (dtype == kString || needed != static_cast<double>(bytes.size())) {
-    fail(ErrorKind::kDataLoss, "a {} tensor of shape {} cannot have {} bytes", dtype, dims, bytes.size());
+  if (dtype == kString || needed != static_cast<double>(size)) {
+    fail(ErrorKind::kDataLoss, "a {} tensor of shape {} cannot have {} bytes", dtype, dims, size);
   }
-  Tensor tensor = Tensor::uninitialized(dtype, dims);
-  if (dtype == kBool) {
-    std::ranges::transform(bytes, tensor.data<bool>(), [](char byte) { return byte != 0; });
+  return Tensor::uninitialized(dtype, dims);
+}
+
+void store_bytes(const Tensor& tensor, int64_t offset, std::string_view bytes) {
+  if (tensor.dtype() == kBool) {
+    std::ranges::transform(bytes, tensor.data<bool>() + offset, [](char byte) { return byte != 0; });
   } else {
-    std::ranges::copy(bytes, tensor.data<char>());
+    std::ranges::copy(bytes, tensor.data<char>() + offset);
   }
-  return tensor;
 }
 
 Tensor tensor_of_values(const Proto& message, DType dtype, const Dims& dims) {
@@ -160,7 +162,11 @@ Tensor read_tensor(const Proto& message, MemoryAllowance& allowance) {
   if (!is_storable(dtype)) return {};
   const Dims dims = read_dims(message["tensor_shape"]);
   const std::string_view content = message["tensor_content"].bytes();
-  if (!content.empty()) return tensor_of_bytes(dtype, dims, content);
+  if (!content.empty()) {
+    const Tensor tensor = tensor_for_bytes(dtype, dims, std::ssize(content));
+    store_bytes(tensor, 0, content);
+    return tensor;
+  }
 
   const size_t each =
       dtype == kString ? sizeof(std::string) + message["string_val"].bytes().size() : element_bytes(dtype);

@@ -20,8 +20,9 @@ Shape read_shape(const Proto& shape);
 Dims read_dims(const Proto& shape);  // Of a shape that must be full.
 std::string write_shape(const Shape& shape);
 
-// A tensor from exactly its elements' bytes, for any storable dtype but string.
-Tensor tensor_of_bytes(DType dtype, const Dims& dims, std::string_view bytes);
+// A tensor whose elements take exactly `size` bytes, of any storable dtype but string; and the way to give it them.
+Tensor tensor_for_bytes(DType dtype, const Dims& dims, int64_t size);
+void store_bytes(const Tensor& tensor, int64_t offset, std::string_view bytes);
 
 // A tensor from a TensorProto that lists exactly its values, and need not say what they are.
 Tensor tensor_of_values(const Proto& message, DType dtype, const Dims& dims);
