@@ -175,10 +175,11 @@ test('a chain of 100,000 ops builds, differentiates and runs', () => {
 
 test('a graph holds 4 million nodes, and no more', () => {
   const part = new tf.Graph();
-  part.asDefault(() => repeat(10_000, () => tf.noOp()));
+  // Short names need no memory of their own.
+  for (let node = 0; node < 10_000; node++) part.asDefault(() => tf.noOp({ name: `${node}` }));
   const file = part.asGraphDef().serializeToString();
-  for (let copy = 0; copy < 400; copy++) tf.importGraphDef(file, { name: `copy${copy}` });
+  for (let copy = 0; copy < 400; copy++) tf.importGraphDef(file, { name: `${copy}` });
   expectRefusal(() => tf.noOp(), ResourceExhaustedError, /at most 4000000 nodes/);
-  expect(new tf.Session().runSync('copy399/NoOp')).toBeNull();
+  expect(new tf.Session().runSync('399/9999')).toBeNull();
   tf.getDefaultGraph().close();
 }, 600_000);

@@ -1,9 +1,10 @@
 // Installs what a fresh clone lacks: the npm packages, and a browser for the tests.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { watch } from './jobs.mjs';
-import { fail, root, which } from './shell.mjs';
+import { contentsOf, digest, resultsOf } from './results.mjs';
+import { fail, root, run, which } from './shell.mjs';
 
 /** Installs the npm packages, unless each is there in the version that the lock file names. */
 export async function installPackages() {
@@ -18,7 +19,16 @@ export async function installPackages() {
     fs.existsSync(path.join(root, folder)) && read(`${folder}/package.json`).version === packages[folder].version;
   if (folders.every(isCurrent)) return;
   console.log('Installing the npm packages');
+  // npm takes half a minute even with all of them in its own cache, and an archive takes seconds.
+  const installs = resultsOf('packages');
+  const key = digest([process.platform, process.arch, ...contentsOf(['package.json', 'package-lock.json'])]);
+  const archive = installs.get(key);
+  if (archive) {
+    fs.rmSync(path.join(root, 'node_modules'), { recursive: true, force: true });
+    return run('tar', ['-xf', '-'], { input: archive, stdio: ['pipe', 'inherit', 'inherit'] });
+  }
   if (!(await watch(['npm', 'ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']))) fail('npm failed');
+  installs.set(key, execFileSync('tar', ['-cf', '-', 'node_modules'], { cwd: root, maxBuffer: 2 ** 31 }));
 }
 
 /**

@@ -6,9 +6,11 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Plugin } from 'vite';
 import { compiledLibrary } from '../../wasm/scripts/bytecode.mjs';
+import { digest, resultsOf } from '../../wasm/scripts/results.mjs';
 import { PRELOAD } from '../../wasm/src/python/hosting.ts';
 
 const MODULE = 'virtual:python-files';
+const LEVEL = 4;
 const ROOT = path.join(import.meta.dirname, '../..');
 
 const within = (folder: string, names: string[]): string[] => names.map((name) => `${folder}/${name}`);
@@ -48,10 +50,13 @@ const packedName = (file: string): string => `${path.basename(file)}.packed`;
 const contentsOf = (file: string): Promise<Uint8Array> =>
   file.endsWith('python_stdlib.zip') ? compiledLibrary(PRELOAD) : readFile(path.join(ROOT, file));
 
+const gzipped = (raw: Uint8Array): Promise<Uint8Array> =>
+  resultsOf('gzip').getOrMake(digest([`${LEVEL}`, raw]), () => promisify(gzip)(raw, { level: LEVEL }));
+
 export function python(): Plugin {
-  const packed = new Map<string, Promise<Buffer>>();
-  const pack = (file: string): Promise<Buffer> => {
-    const bytes = packed.get(file) ?? contentsOf(file).then((raw) => promisify(gzip)(raw, { level: 4 }));
+  const packed = new Map<string, Promise<Uint8Array>>();
+  const pack = (file: string): Promise<Uint8Array> => {
+    const bytes = packed.get(file) ?? contentsOf(file).then(gzipped);
     packed.set(file, bytes);
     return bytes;
   };
