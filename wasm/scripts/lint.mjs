@@ -86,7 +86,7 @@ function checks() {
 const failed = [];
 await onEveryCore(checks(), async (check) => {
   const [program = '', ...args] = check.command.filter((word) => !cpp.includes(word));
-  const title = [...([tool('node')].includes(program) ? [] : [path.basename(program)]), ...args].join(' ');
+  const title = [path.basename(program), ...args].join(' ');
   const { succeeded, output } = await runCheck(check);
   process.stdout.write(`> ${title}\n${output}`);
   if (!succeeded) failed.push(title);
