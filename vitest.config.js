@@ -22,12 +22,21 @@ const chromium = {
 
 const firefox = { ...chromium, instances: [{ browser: 'firefox' }], provider: firefoxWithWebGpu(findFirefox()) };
 
+const inNode = { setupFiles: ['tests/setup.js'], execArgv: ['--expose-gc'] };
+
+// They fill or measure the whole heap, or change the engine's settings for good.
+const NEED_FRESH_ENGINE = 'tests/api/{large-checkpoints,lifetime,limits,misuse}.test.js';
+
+// To load and optimize the engine, or a browser's driver, takes longer than most files do. Without `isolate`, the files
+// of a project share their processes.
 const projects = {
   node: {
+    ...inNode,
     include: ['tests/{api,conformance}/**/*.test.js', 'tests/tensorflow/models.test.js'],
-    setupFiles: ['tests/setup.js'],
-    execArgv: ['--expose-gc'],
+    exclude: [NEED_FRESH_ENGINE],
+    isolate: false,
   },
+  fresh: { ...inNode, include: [NEED_FRESH_ENGINE] },
   chromium: {
     include: ['tests/{conformance,gpu}/**/*.test.js'],
     setupFiles: ['tests/setup.js'],
@@ -41,8 +50,8 @@ const projects = {
         browser: firefox,
       },
     }),
-  web: { include: ['tests/web/**/*.test.js'], setupFiles: ['tests/setup.js'] },
-  playground: { include: ['tests/browser/**/*.test.js'], testTimeout: 300_000 },
+  web: { include: ['tests/web/**/*.test.js'], setupFiles: ['tests/setup.js'], isolate: false },
+  playground: { include: ['tests/browser/**/*.test.js'], testTimeout: 300_000, isolate: false },
   python: { include: ['tests/python/**/*.test.js'] },
   docs: { include: ['tests/docs/**/*.test.js'] },
   lint: { include: ['tests/lint/*.test.js'] },
