@@ -35,16 +35,14 @@ function formatters() {
 /** @returns {Check[]} */
 function ofEngine() {
   const faces = [...sourcesLike(/^wasm\/(scripts|src)\//), ...filesIn('wasm/generated', /^declarations\.txt$/)];
-  const build = sourcesLike(/\.clang-tidy$|CMakeLists\.txt$|^environment\.yml$|^wasm\/(cmake|scripts)\//);
-  const version = execFileSync('clang-format', ['--version'], { encoding: 'utf8' });
   return [
-    { command: ['node', 'wasm/scripts/tidy.mjs'], reads: [...cpp, ...build], version },
+    { command: ['node', 'wasm/scripts/tidy.mjs'] },
     { command: ['node', 'wasm/scripts/names/main.mjs'], reads: [...cpp, ...faces] },
     {
       command: ['clang-format', '--dry-run', '--Werror'],
       each: cpp,
       reads: sourcesLike(/\.clang-format/),
-      version,
+      version: execFileSync('clang-format', ['--version'], { encoding: 'utf8' }),
     },
   ];
 }

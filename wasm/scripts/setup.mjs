@@ -37,15 +37,14 @@ export async function installPackages() {
  * @returns {Promise<string | undefined>}
  */
 export async function findChromium({ preferShell = true } = {}) {
-  const { chromium } = await import('playwright-core');
   const shell = 'chromium-headless-shell';
   const whole = ['chromium', 'chromium-browser', 'google-chrome'];
+  const found = process.env.CHROMIUM ?? which(...(preferShell ? [shell, ...whole] : [...whole, shell]));
+  if (found) return found;
+  // Playwright takes most of a second to load.
+  const { chromium } = await import('playwright-core');
   const elsewhere = ['/Applications/Google Chrome.app/Contents/MacOS/Google Chrome', chromium.executablePath()];
-  return (
-    process.env.CHROMIUM ??
-    which(...(preferShell ? [shell, ...whole] : [...whole, shell])) ??
-    elsewhere.find((file) => fs.existsSync(file))
-  );
+  return elsewhere.find((file) => fs.existsSync(file));
 }
 
 /** @returns {string | undefined} */

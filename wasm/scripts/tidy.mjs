@@ -5,20 +5,35 @@ import path from 'node:path';
 import { configure } from './cmake.mjs';
 import { capture, onEveryCore } from './jobs.mjs';
 import { joined } from './joined.mjs';
-import { digest, resultsOf } from './results.mjs';
-import { fail, root } from './shell.mjs';
+import { contentsOf, digest, resultsOf } from './results.mjs';
+import { fail, root, sourceFiles } from './shell.mjs';
+import { useToolchain } from './toolchain.mjs';
 
 /** @typedef {{ directory: string, file: string, command: string }} Source */
 
 const BATCH_SIZE = 16;
 
+const ENGINE_AND_BUILD = /\.(cpp|h|clang-tidy)$|CMakeLists\.txt$|^environment\.yml$|^wasm\/(cmake|scripts)\//;
+
+/** @param {string[]} command */
+const outputOf = ([program = '', ...args]) => execFileSync(program, args, { encoding: 'utf8' });
+
+useToolchain();
+const passes = resultsOf('tidy');
+const version = outputOf(['clang-tidy', '--version']).replace(/Host CPU.*/, '');
+
+// It takes seconds to learn what each file includes, which a change outside the engine is spared.
+const keyOfAll = () => digest([version, ...contentsOf(sourceFiles().filter((file) => ENGINE_AND_BUILD.test(file)))]);
+const keyAtStart = keyOfAll();
+if (passes.get(keyAtStart)) {
+  console.log('It has passed these files as they are.');
+  process.exit();
+}
+
 // A folder of its own lets it work during a build.
 const folder = configure('lint');
 const scratch = fs.mkdtempSync(path.join(folder, 'scratch-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true }));
-
-/** @param {string[]} command */
-const outputOf = ([program = '', ...args]) => execFileSync(program, args, { encoding: 'utf8' });
 
 /**
  * The build's commands as clang-tidy can read them: with what Emscripten's compiler would add, and without the
@@ -103,14 +118,13 @@ const sources = listSources();
 const started = Date.now();
 const includes = await scanIncludes(sources);
 const settings = ['.clang-tidy', 'wasm/scripts/joined.mjs', 'wasm/scripts/tidy.mjs'];
-const common = [outputOf(['clang-tidy', '--version']).replace(/Host CPU.*/, ''), ...settings.map(digestOfFile)];
+const common = [version, ...settings.map(digestOfFile)];
 const keys = new Map(
   sources.map((source) => {
     const read = includes.get(source.file)?.map(digestOfFile);
     return [source, read && digest([...common, source.command.replaceAll(root, ''), ...read])];
   }),
 );
-const passes = resultsOf('tidy');
 let failures = 0;
 
 /**
@@ -142,3 +156,4 @@ const pending = [...keys].flatMap(([source, key]) => (key && passes.get(key) ? [
 await onEveryCore(batchesOf(pending), check);
 console.log(`Checked ${pending.length} of ${sources.length} files; the others had passed as they are.`);
 if (failures > 0) fail(`${failures} did not pass.`);
+if (keyOfAll() === keyAtStart) passes.set(keyAtStart, '');

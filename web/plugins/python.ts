@@ -47,7 +47,7 @@ export type PythonFiles = Record<keyof typeof GROUPS, { name: string; path: stri
 /** A server would take a name in `.gz` for an encoding, and the page would then unpack the file twice. */
 const packedName = (file: string): string => `${path.basename(file)}.packed`;
 
-const contentsOf = (file: string): Promise<Uint8Array> =>
+const bytesToServe = (file: string): Promise<Uint8Array> =>
   file.endsWith('python_stdlib.zip') ? compiledLibrary(PRELOAD) : readFile(path.join(ROOT, file));
 
 const gzipped = (raw: Uint8Array): Promise<Uint8Array> =>
@@ -56,7 +56,7 @@ const gzipped = (raw: Uint8Array): Promise<Uint8Array> =>
 export function python(): Plugin {
   const packed = new Map<string, Promise<Uint8Array>>();
   const pack = (file: string): Promise<Uint8Array> => {
-    const bytes = packed.get(file) ?? contentsOf(file).then(gzipped);
+    const bytes = packed.get(file) ?? bytesToServe(file).then(gzipped);
     packed.set(file, bytes);
     return bytes;
   };
