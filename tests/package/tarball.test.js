@@ -6,10 +6,12 @@ import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import webpack from 'webpack';
+import { contentsOf } from '../../wasm/scripts/results.mjs';
 import { findFirefox } from '../../wasm/scripts/setup.mjs';
 import { root } from '../../wasm/scripts/shell.mjs';
 import { encodeProgram } from '../../web/src/app/link.ts';
 import { examplesIn } from '../support/examples.js';
+import { unlessPassed } from './passes.js';
 import {
   DEPENDENCIES,
   firstLog,
@@ -25,6 +27,7 @@ import {
 const EXPECTED = '{"counts":[[20,1],[20,4]],"traced":true}';
 const STRICT_POLICY = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+const TYPED = /\.ts$|^tsconfig\.json$|^node_modules\/.*package\.json$/;
 const SIZE_TOLERANCE_KB = 3;
 const folder = scratchFolder();
 const inFolder = (...names) => path.join(folder, ...names);
@@ -53,14 +56,25 @@ test('arethetypeswrong finds nothing', async () => {
   await expect(output(folder, tool('attw'), tarball, ...options)).resolves.toBeDefined();
 });
 
-test('a strict TypeScript consumer gets precise types', async () => {
-  expect(await output(folder, tool('tsc'), '--project', '.')).toBe('');
-});
+/** As in the lint, the type checker does not read again what it has passed. */
+function expectTypesToHold(context, options = []) {
+  const names = fs.readdirSync(folder, { recursive: true }).filter((name) => TYPED.test(name));
+  const files = names.sort().flatMap((name) => [name, fs.readFileSync(inFolder(name))]);
+  return unlessPassed(
+    context,
+    [...files, ...contentsOf(['package-lock.json', 'tests/package/tarball.test.js'])],
+    async () => {
+      expect(await output(folder, tool('tsc'), '--project', '.', ...options)).toBe('');
+    },
+  );
+}
 
-test('so does one that has the types of Node and not those of a browser, and resolves as bundlers do', async () => {
+test('a strict TypeScript consumer gets precise types', (context) => expectTypesToHold(context));
+
+test('so does one that has the types of Node and not those of a browser, and resolves as bundlers do', (context) => {
   const node = ['--lib', 'es2022', '--types', 'node', '--typeRoots', path.join(root, 'node_modules/@types')];
   const stricter = ['--module', 'preserve', '--exactOptionalPropertyTypes', '--noUncheckedIndexedAccess'];
-  expect(await output(folder, tool('tsc'), '--project', '.', ...node, ...stricter)).toBe('');
+  return expectTypesToHold(context, [...node, ...stricter]);
 });
 
 test('a bundle without import.meta gets advice, and works with wasmUrl', async () => {
