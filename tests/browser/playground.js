@@ -8,7 +8,10 @@ import { launch, serve } from './site.js';
 export const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE, interval: 50 });
 
-export function usePlayground(args) {
+// V8 would optimize most of the engine and of Python for programs that end at once. What runs for long still is.
+const OPTIMIZE_LATE = '--js-flags=--wasm-tiering-budget=200000000';
+
+export function usePlayground(args = []) {
   const site = {
     /** Any uncaught error in the page fails the test. */
     async newPage(options) {
@@ -35,7 +38,7 @@ export function usePlayground(args) {
     },
   };
   beforeAll(async () => {
-    [site.server, site.browser] = await Promise.all([serve(), launch(args)]);
+    [site.server, site.browser] = await Promise.all([serve(), launch([OPTIMIZE_LATE, ...args])]);
   });
   afterAll(async () => {
     await site.browser?.close();

@@ -5,10 +5,15 @@ import { decode } from 'fast-png';
 import { toPng, toSvg } from 'sessile/figures';
 import { loadPython } from 'sessile/python';
 import { describe, expect, test } from 'vitest';
+import { startPyodide } from '../../wasm/src/command/snapshot.ts';
 import { MNIST } from './mnist.js';
 
 let seen;
-const python = await loadPython({ onFigure: (figure) => seen.figures.push(figure), mnist: (name) => MNIST[name] });
+const python = await loadPython({
+  pyodide: await startPyodide(),
+  onFigure: (figure) => seen.figures.push(figure),
+  mnist: (name) => MNIST[name],
+});
 python.pyodide.setStdout({ batched: (line) => line.startsWith('Extracting') || seen.printed.push(line) });
 python.pyodide.setStderr({ batched: (line) => seen.said.push(line) });
 
